@@ -1,0 +1,1 @@
+"""Noise, series, dot fields, the disk and geometry. Nothing here needs a screen."""

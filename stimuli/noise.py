@@ -1,0 +1,40 @@
+"""The noise distributions of Meding et al. (2019), supplement A.1."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Random = np.random.RandomState | np.random.Generator
+
+# The paper's c. Its formula is not available to us: k·exp(−(z/w)^c) is assumed.
+UNIFORM_STEEPNESS = 6
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Zero-mean noise: sgn(Y)·|Y|^exponent with Y normal (Eq. 2), or smoothed uniform for None."""
+
+    exponent: float | None
+    variance: float
+
+    @property
+    def scale(self) -> float:
+        """The factor that gives the standard form its variance."""
+        if (r := self.exponent) is None:
+            c = UNIFORM_STEEPNESS
+            return math.sqrt(self.variance * math.gamma(1 / c) / math.gamma(3 / c))
+        return math.sqrt(self.variance * math.sqrt(math.pi) / (2**r * math.gamma(r + 0.5)))
+
+    def draw(self, random: Random, shape: tuple[int, int]) -> NDArray[np.float64]:
+        if self.exponent is None:
+            # A uniform variable times Gamma(1 + 1/c)^(1/c) has exactly the density exp(−|z|^c).
+            c = UNIFORM_STEEPNESS
+            values = random.standard_gamma(1 + 1 / c, shape) ** (1 / c)
+            values *= random.uniform(-1, 1, shape)
+        else:
+            values = random.standard_normal(shape)
+            np.copysign(np.abs(values) ** self.exponent, values, out=values)
+        values *= self.scale
+        return values
