@@ -1,0 +1,1 @@
+"""Protocol and rig settings: their models, their loader, and the shipped files."""

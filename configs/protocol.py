@@ -1,0 +1,32 @@
+"""What every protocol states. The values live in the YAML files, beside their sources."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from configs.settings import Colour, Name, Seed, Settings
+
+Text = Annotated[str, Field(min_length=1, max_length=4000)]
+Trials = Annotated[int, Field(ge=1, le=1000)]
+
+
+class Texts(Settings):
+    """What the observer reads, one page each."""
+
+    instructions: tuple[Text, ...]
+    resume: Text
+    goodbye: Text
+
+
+class Protocol(Settings):
+    name: Name
+    experiment: str
+    paper_rig: Name
+    ordering: Name
+    seed: Seed
+    balanced_blocks: bool
+    trials_per_block: Trials
+    background: Colour
+    text_colour: Colour
+    font: str
+    texts: Texts

@@ -1,0 +1,72 @@
+"""Reading a session's rows, and mending a last line that a crash cut short."""
+
+import os
+from codecs import BOM_UTF8
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from records.columns import END, Row
+from records.errors import UserError
+from records.files import replace_file
+from records.sidecar import Sidecar
+from records.tables import read_table
+
+
+def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
+    """The complete rows, by column. A torn last line is passed over, and the file left alone."""
+    table = read_table(path, [column.name for column in sidecar.columns])
+    complete = [end.lower() == END for end in table.column(END, str)]
+    if complete and not complete[-1] and not sidecar.finished_at:
+        del table.rows[-1], complete[-1]
+    if not all(complete):
+        raise table.error(complete.index(False), "is cut short. Restore the file from a backup.")
+    columns = {column.name: table.column(column.name, column.parse) for column in sidecar.columns}
+
+    for name, expected in sidecar.name._asdict().items():
+        if wrong := [row for row, value in enumerate(columns[name]) if value != expected]:
+            raise table.error(
+                wrong[0],
+                f"column {name}: '{columns[name][wrong[0]]}' is '{expected}' in the sidecar. A "
+                "spreadsheet may have changed it. Correct it, or restore the file from a backup.",
+            )
+    for expected, trial in enumerate(columns["trial"], 1):
+        if trial != expected:
+            raise table.error(
+                expected - 1,
+                f"column trial: {trial} stands where {expected} belongs. Rows were sorted, doubled "
+                "or removed. Sort by trial, or restore the file from a backup.",
+            )
+    if len(table.rows) < sidecar.trials_saved:
+        raise UserError(
+            f"{path} holds {len(table.rows)} trials, but {sidecar.trials_saved} were saved. "
+            "Restore it from a backup."
+        )
+    return columns
+
+
+def read_rows(path: Path, sidecar: Sidecar) -> list[Row]:
+    columns = read_columns(path, sidecar)
+    return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+
+
+def header_line(sidecar: Sidecar) -> bytes:
+    return ",".join(column.name for column in sidecar.columns).encode() + b"\n"
+
+
+def make_appendable(path: Path, sidecar: Sidecar, complete_rows: int) -> None:
+    """Copy a torn last line aside and cut it off. Call this only under the session's lock."""
+    lines = path.read_bytes().splitlines(keepends=True)
+    if lines[0].removeprefix(BOM_UTF8).rstrip() != header_line(sidecar).rstrip():
+        raise UserError(
+            f"{path} was saved by another program with a different header or separator, so rows "
+            "cannot be added. Save it with commas and the original columns, or restore it."
+        )
+    filled = [index for index, line in enumerate(lines) if line.strip(b", \t\r\n")]
+    if len(filled) > 1 + complete_rows:
+        asides = (path.with_name(f"{path.stem}.torn{number}.txt") for number in count(1))
+        replace_file(next(aside for aside in asides if not aside.exists()), lines[filled[-1]])
+        os.truncate(path, sum(map(len, lines[: filled[-1]])))
+    elif not lines[-1].endswith(b"\n"):
+        with path.open("ab") as file:
+            file.write(b"\n")

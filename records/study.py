@@ -1,0 +1,97 @@
+"""The study folder, which is a Psych-DS dataset."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from records.columns import Column
+from records.errors import UserError
+from records.files import replace_file
+from records.names import Kind, SessionName, natural_order
+from records.sidecar import Sidecar, damaged, read_sidecar
+
+_DESCRIPTION = "dataset_description.json"
+
+
+@dataclass(frozen=True)
+class Study:
+    root: Path
+
+    @staticmethod
+    def exists(root: Path) -> bool:
+        """True for a study, and for motionlab's own checkout, which serves as one."""
+        return (root / _DESCRIPTION).is_file() or (root / "motionlab" / "cli.py").is_file()
+
+    @classmethod
+    def open(cls, root: Path) -> Self:
+        if not cls.exists(root):
+            raise UserError(
+                f"{root.resolve()} is not a study: it has no {_DESCRIPTION}. Give --study DIR, "
+                "or make one with: motionlab init DIR"
+            )
+        return cls(root)
+
+    @classmethod
+    def create(cls, root: Path) -> Self:
+        study = cls(root)
+        for folder in (study.configs, study.data, study.results):
+            folder.mkdir(parents=True, exist_ok=True)
+        study.describe([])
+        return study
+
+    @property
+    def configs(self) -> Path:
+        return self.root / "configs"
+
+    @property
+    def data(self) -> Path:
+        return self.root / "data"
+
+    @property
+    def results(self) -> Path:
+        return self.root / "results"
+
+    def observers(self) -> list[str]:
+        return [folder.name.removeprefix("subject-") for folder in self.data.glob("subject-*")]
+
+    def csv_path(self, name: SessionName) -> Path:
+        return self.data / f"subject-{name.observer}" / f"{name.stem}_data.csv"
+
+    def csv_paths(self, kind: Kind) -> list[Path]:
+        """Every session of that kind, also one whose CSV has gone missing."""
+        files = self.data.glob(f"subject-*/subject-*_condition-{kind}_data.*")
+        paths = {file.with_suffix(".csv") for file in files if file.suffix in (".csv", ".json")}
+        return sorted(paths, key=lambda path: natural_order(path.name))
+
+    def finished(self, name: SessionName) -> Sidecar | None:
+        """That session's sidecar, if the session is finished."""
+        path = self.csv_path(name)
+        if path.with_suffix(".json").exists() and (sidecar := read_sidecar(path)).finished_at:
+            return sidecar
+        return None
+
+    def describe(self, columns: Iterable[Column]) -> None:
+        """List these columns too. Psych-DS wants just the columns that occur in some CSV."""
+        path = self.root / _DESCRIPTION
+        description: dict[str, Any] = {
+            "@context": "https://schema.org/",
+            "@type": "Dataset",
+            "name": self.root.resolve().name,
+            "description": "Trials of motion perception experiments, logged by motionlab.",
+            "variableMeasured": [],
+        }
+        try:
+            description |= json.loads(path.read_bytes()) if path.exists() else {}
+            variables = description["variableMeasured"]
+            listed = {entry if isinstance(entry, str) else entry["name"] for entry in variables}
+        except (ValueError, KeyError, TypeError):
+            raise damaged(path) from None
+        variables += [
+            {"@type": "PropertyValue", "name": column.name, "description": column.description}
+            for column in columns
+            if column.name not in listed
+        ]
+        if len(variables) > len(listed) or not path.exists():
+            replace_file(path, json.dumps(description, indent=2, ensure_ascii=False).encode())
