@@ -1,0 +1,85 @@
+"""Counting and measuring a display's refreshes from the times at which flips return."""
+
+import math
+
+import numpy as np
+
+from hardware.devices import Flipper
+
+_FASTEST_HZ = 520
+_FLIPS = 60
+
+
+class RefreshCounter:
+    """Numbers the refreshes, so that a missed one shows as a gap.
+
+    A flip returns some time after its refresh, never before. So the earliest returns mark the
+    grid, and a flip that was merely slow to return is not mistaken for a late frame.
+    """
+
+    _EARLY = 0.25  # of a period: how far before the grid a flip may still return
+    _DRIFT = 1.02  # the true period may exceed the nominal one by this much
+
+    def __init__(self, refresh_hz: float) -> None:
+        self._period_s = 1 / refresh_hz
+        self._grid_s: float | None = None
+        self._latest = 0
+
+    def count(self, flipped_s: float) -> int:
+        """The number of the refresh at which this flip was shown."""
+        if self._grid_s is None:
+            self._grid_s = flipped_s
+            return 0
+        steps = max(1, math.floor((flipped_s - self._grid_s) / self._period_s + self._EARLY))
+        self._grid_s = min(flipped_s, self._grid_s + steps * self._period_s * self._DRIFT)
+        self._latest += steps
+        return self._latest
+
+    def next_after(self, now_s: float) -> int:
+        """The refresh that a flip started now would reach."""
+        assert self._grid_s is not None
+        return self._latest + 1 + max(0, math.floor((now_s - self._grid_s) / self._period_s))
+
+
+def measure_refresh_hz(display: Flipper) -> float | None:
+    """The refresh rate, or None if flips do not wait for the display."""
+    for _ in range(10):
+        display.flip()
+    times_s = np.array([display.flip() for _ in range(_FLIPS)])
+    intervals_s = np.diff(times_s)
+    period_s = float(np.median(intervals_s))
+    if period_s < 1 / _FASTEST_HZ or np.median(abs(intervals_s - period_s)) > 0.1 * period_s:
+        return None
+
+    # Slow flips can be regular without sync. With sync, a pause between them changes nothing.
+    paused_s = []
+    for _ in range(_FLIPS // 4):
+        display.wait(0.4 * period_s)
+        paused_s.append(display.flip())
+    if abs(np.median(np.diff(paused_s)) / period_s - 1) > 0.15:
+        return None
+
+    # The median slope over long spans averages out jitter and ignores a missed refresh.
+    counter = RefreshCounter(1 / period_s)
+    refreshes = np.array([counter.count(time_s) for time_s in times_s])
+    span = _FLIPS // 3
+    slopes_hz = (refreshes[span:] - refreshes[:-span]) / (times_s[span:] - times_s[:-span])
+    return float(np.median(slopes_hz))
+
+
+class SoftwarePacing:
+    """Stands in for the sync that a display lacks, by holding each flip until the next tick."""
+
+    def __init__(self, display: Flipper, refresh_hz: float) -> None:
+        self._display = display
+        self._period_s = 1 / refresh_hz
+
+    def now(self) -> float:
+        return self._display.now()
+
+    def wait(self, duration_s: float) -> None:
+        self._display.wait(duration_s)
+
+    def flip(self) -> float:
+        self.wait(self._period_s - self.now() % self._period_s)
+        return self._display.flip()

@@ -1,0 +1,87 @@
+"""The PsychoPy window. Importing this connects to the display."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pyglet
+from psychopy import logging
+
+from records.errors import UserError
+
+pyglet.options["debug_gl"] = False  # it would check for errors after every call
+logging.console.setLevel(logging.ERROR)
+
+
+class Window:
+    now = staticmethod(time.perf_counter)
+    wait = staticmethod(time.sleep)
+
+    def __init__(self, screen: int, size_px: tuple[int, int], fullscreen: bool) -> None:
+        from psychopy import visual
+
+        self.psychopy = visual.Window(
+            size=size_px,
+            screen=screen,
+            fullscr=fullscreen,
+            color="black",
+            units="pix",
+            allowGUI=False,
+            checkTiming=False,
+            autoLog=False,
+            title="motionlab",
+        )
+        self.handle = self.psychopy.winHandle
+        self.handle.set_mouse_visible(False)
+        # Not the window's size, which on a Retina screen counts two pixels as one.
+        width, height = self.psychopy.frameBufferSize
+        self.size_px = int(width), int(height)
+
+    def flip(self) -> float:
+        self.psychopy.flip()
+        return self.now()
+
+
+@contextmanager
+def open_window(screen: int = 0, *, fullscreen: bool = True) -> Iterator[Window]:
+    """A window that fills that screen, or else a small one to render off-screen with."""
+    size_px = _resolution(screen)
+    try:
+        window = Window(screen, size_px if fullscreen else (64, 64), fullscreen)
+    except (ImportError, RuntimeError) as error:
+        raise UserError(
+            f"No OpenGL window could be opened ({error}). Install the graphics driver; on Debian, "
+            "the packages libgl1, libgl1-mesa-dri, libglu1-mesa and libfontconfig1."
+        ) from error
+    try:
+        yield window
+    finally:
+        window.psychopy.close()
+
+
+def _resolution(screen: int) -> tuple[int, int]:
+    """Looks for the screen as PsychoPy does, which would take the first for an absent one."""
+    if sys.platform == "linux":
+        from pyglet.canvas.xlib import NoSuchDisplayException
+
+        try:
+            screens = pyglet.canvas.get_display().get_screens()
+        except NoSuchDisplayException:
+            raise UserError(
+                "There is no display to open a window on. Run this in the desktop session of the "
+                "rig's computer, with DISPLAY set."
+            ) from None
+        try:
+            own = pyglet.canvas.Display(x_screen=screen).get_screens()
+            screens = own if screen < len(own) else own[:1] * (screen + 1)
+        except NoSuchDisplayException:
+            pass
+    else:
+        screens = pyglet.canvas.get_display().get_screens()
+    if screen >= len(screens):
+        raise UserError(
+            f"Screen {screen} is absent: this computer has {len(screens)}, numbered from 0. "
+            "Connect it and switch it on, or run motionlab calibrate with the screen you mean."
+        )
+    return screens[screen].width, screens[screen].height
