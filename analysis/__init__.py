@@ -1,0 +1,1 @@
+"""Model observers, and the analyses behind the report."""

@@ -1,0 +1,1 @@
+"""The session engine, and what a trial is in each experiment."""

@@ -1,0 +1,17 @@
+"""Which experiment a protocol runs."""
+
+from typing import Any
+
+from configs.arrow_of_time import ArrowProtocol
+from configs.protocol import Protocol
+from configs.same_different import SameDifferentProtocol
+from experiments.arrow_of_time.experiment import ArrowOfTime
+from experiments.experiment import Experiment
+from experiments.same_different.experiment import SameDifferent
+
+
+def experiment_of(protocol: Protocol) -> Experiment[Any]:
+    if isinstance(protocol, ArrowProtocol):
+        return ArrowOfTime(protocol)
+    assert isinstance(protocol, SameDifferentProtocol)
+    return SameDifferent(protocol)

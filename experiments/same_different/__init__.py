@@ -1,0 +1,1 @@
+"""Same-different ratings of random-dot motion: Huang, Yu, Zhou & Liu (2021)."""

@@ -1,0 +1,100 @@
+"""The trial of "Stimuli and task"."""
+
+from functools import partial
+
+from configs.library import Library
+from configs.same_different import SameDifferentProtocol
+from experiments.experiment import Experiment, Planner, Record
+from experiments.plan import Phase
+from experiments.same_different.planning import (
+    Trial,
+    plan_session,
+    practice_trial,
+    read_assignments,
+)
+from hardware.rig import Rig
+from records.columns import Row
+from stimuli.answers import Answer
+from stimuli.clips import DotMotion, Page, Scale, Spot, Still, Tone
+from stimuli.dots import DotField
+from stimuli.geometry import Screen
+
+
+class SameDifferent(Experiment[Trial]):
+    protocol: SameDifferentProtocol
+    trial_type = Trial
+
+    def __init__(self, protocol: SameDifferentProtocol) -> None:
+        self.protocol = protocol
+        dots, scale = protocol.dots, protocol.scale
+        self.field = DotField(dots.count, dots.size_deg, dots.aperture_deg, dots.speed_deg_s)
+        self.fixation = Spot(protocol.fixation.diameter_deg, protocol.fixation.colour)
+        self.gap = Still(self.fixation, protocol.timing.gap_s)
+        self.blank = Still(self.fixation, protocol.timing.fixation_s)
+        self.scale = Scale(protocol.texts.labels, scale.width_deg, scale.box_height_deg)
+        dots_deg, (width_deg, height_deg) = dots.aperture_deg + dots.size_deg, self.scale.extent_deg
+        self.extent_deg = max(dots_deg, width_deg), max(dots_deg, height_deg)
+        if feedback := protocol.feedback:
+            self.wants_sound = True
+            self.tone = Tone(feedback.beep_hz, feedback.beep_s, feedback.beep_amplitude)
+            self.mark = Still(
+                Spot(feedback.mark.diameter_deg, feedback.mark.colour), feedback.mark_s
+            )
+
+    def run_trial(self, rig: Rig, trial: Trial, phase: Phase, record: Record) -> None:
+        first = self.motion(trial.first_deg, (trial.dot_seed, 1))
+        second = self.motion(trial.second_deg, (trial.dot_seed, 2))
+        shown = rig.present([first, self.gap, second], [self.scale], self.scale.answers)
+
+        assert shown.answer  # the scale waits
+        box, boxes = int(shown.answer.name), len(self.scale.labels)
+        says_same = box <= boxes / 2
+        correct = says_same == (trial.first == trial.second)
+        feedback = None
+        if correct and self.protocol.feedback:
+            feedback = "beep" if rig.beep(self.tone) else "mark"
+        result = {
+            "response": "same" if says_same else "different",
+            "correct": int(correct),
+            "rating": box if boxes > 2 else None,
+            "feedback": feedback,
+        }
+        record(shown, result)
+
+        if feedback == "mark":
+            rig.present([self.mark])
+
+    def motion(self, direction_deg: float, seed: tuple[int, int]) -> DotMotion:
+        colour, duration_s = self.protocol.dots.colour, self.protocol.timing.motion_s
+        return DotMotion(self.field, colour, self.fixation, direction_deg, seed, duration_s)
+
+    def practice_trial(self, like: Trial, seed: int) -> Trial:
+        return practice_trial(like, seed)
+
+    def read_ordering(self, library: Library) -> dict[str, list[Planner[Trial]]]:
+        table = read_assignments(library.find("orderings", self.protocol.ordering), self.protocol)
+        return {
+            observer: [partial(plan_session, self.protocol, assigned)]
+            for observer, assigned in table.items()
+        }
+
+    def instructions(self, has_sound: bool) -> list[Page]:
+        texts = self.protocol.texts
+        pages = [Page(text) for text in texts.instructions]
+        if self.protocol.feedback:
+            pages.append(Page(texts.beep, self.tone) if has_sound else Page(texts.mark))
+        return pages
+
+    def in_pixels_and_frames(self, screen: Screen) -> dict[str, float]:
+        return {
+            "aperture_px": screen.px(self.field.aperture_deg),
+            "dot_px": screen.whole_px(self.field.dot_deg),
+            "step_px": self.field.step_px(screen),
+            "fixation_px": screen.px(self.fixation.diameter_deg),
+            "motion_frames": screen.frames(self.protocol.timing.motion_s),
+            "gap_frames": self.gap.frames(screen),
+            "fixation_frames": self.blank.frames(screen),
+        }
+
+    def answer_given(self, row: Row, screen: Screen) -> Answer:
+        return Answer(str(row["rating"] or (1 if row["response"] == "same" else 2)), row["rt_s"])

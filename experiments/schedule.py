@@ -1,0 +1,122 @@
+"""From a protocol and an observer to a locked, planned session."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from pydantic import ValidationError
+
+from configs.library import Library, stored_protocol
+from experiments.catalogue import experiment_of
+from experiments.engine import Session
+from experiments.experiment import Planner
+from records.errors import UserError
+from records.files import read_bytes
+from records.names import Kind, SessionName, observer_id, refuse_lookalike
+from records.session_log import SessionLog, lock_session
+from records.sidecar import Sidecar, damaged, read_sidecar
+from records.study import Study
+from stimuli.seeds import derive_seed
+
+
+class Schedule:
+    """A protocol of a study, with its ordering table read and checked."""
+
+    def __init__(self, study: Study, protocol: str, seed: int | None = None) -> None:
+        self.study = study
+        self.library = Library(study.configs)
+        self.protocol = self.library.protocol(protocol)
+        if seed is not None:
+            self.protocol = self.protocol.model_copy(update={"seed": seed})
+        self.experiment = experiment_of(self.protocol)
+        self._planners = self.experiment.read_ordering(self.library)
+        self.observers = list(self._planners)
+
+    def sessions(self, observer: str, kind: Kind, *, any_id: bool = False) -> list[SessionName]:
+        refuse_lookalike("observer", observer_id(observer), self.observers + self.study.observers())
+        if observer not in self._planners and not any_id:
+            listed = ", ".join(self.observers[:12]) + ", …" * (len(self.observers) > 12)
+            raise UserError(
+                f"Observer {observer} is not in "
+                f"{self.library.find('orderings', self.protocol.ordering)}, which lists {listed}. "
+                "Add a row there, or use --pilot."
+            )
+        numbers = range(1, len(self._planners_of(observer)) + 1)
+        return [SessionName(observer, self.protocol.name, number, kind) for number in numbers]
+
+    def choose(self, sessions: list[SessionName], number: int | None) -> SessionName:
+        """That one of an observer's sessions, or else the first that is not finished."""
+        waiting = [name for name in sessions if not self.study.finished(name)]
+        if number is None:
+            if not waiting:
+                raise UserError(
+                    f"Observer {sessions[0].observer} has finished every {sessions[0].kind} "
+                    f"session of {self.protocol.name}. A finished session is never overwritten: "
+                    "choose another observer."
+                )
+            return waiting[0]
+        if not 1 <= number <= len(sessions):
+            raise UserError(
+                f"There is no session {number}: this observer has {len(sessions)}, from 1."
+            )
+        chosen = sessions[number - 1]
+        if chosen.kind is Kind.REAL and waiting and waiting[0].session < number:
+            raise UserError(
+                f"Session {number} cannot come before session {waiting[0].session} is finished. "
+                "Leave out --session to run that one."
+            )
+        return chosen
+
+    def is_simulated(self, name: SessionName, model: str) -> bool:
+        """Whether this very simulation is complete. A different one in its place is refused."""
+        path = self.study.csv_path(name)
+        if not path.with_suffix(".json").exists():
+            return False
+        sidecar = read_sidecar(path)
+        same = sidecar.model == model and stored_protocol(sidecar.protocol, path) == self.protocol
+        if not same and sidecar.sittings:
+            raise UserError(
+                f"{name} exists with another model, seed or protocol, and is never overwritten. "
+                "Simulate into a new folder with --study DIR."
+            )
+        return bool(sidecar.finished_at)
+
+    @contextmanager
+    def open(
+        self, name: SessionName, model: str | None, *, sync_each: bool = True
+    ) -> Iterator[Session[Any]]:
+        """Once a trial is saved, the stored plan and protocol hold, whatever today's files say."""
+        with lock_session(self.study.csv_path(name), name, sync_each=sync_each) as log:
+            if log.rows:
+                yield self._resumed(log, model)
+                return
+            seed = derive_seed(self.protocol.seed, *name)
+            plan = self._planners_of(name.observer)[name.session - 1](seed)
+            sidecar = Sidecar(
+                observer=name.observer,
+                session=name.session,
+                kind=name.kind,
+                protocol=self.protocol.model_dump(mode="json"),
+                seed=seed,
+                model=model,
+            )
+            log.store_plan(sidecar, self.experiment.plan_format.dump_json(plan))
+            self.study.describe(sidecar.columns)
+            yield Session(self.experiment, plan, log)
+
+    def _planners_of(self, observer: str) -> list[Planner[Any]]:
+        """A pilot who is not in the table does what its first row says."""
+        return self._planners.get(observer) or self._planners[self.observers[0]]
+
+    def _resumed(self, log: SessionLog, model: str | None) -> Session[Any]:
+        if model != log.sidecar.model:
+            raise UserError(
+                f"{log.name} was begun by the model {log.sidecar.model}. Resume it with that one."
+            )
+        protocol = stored_protocol(log.sidecar.protocol, log.path.with_suffix(".json"))
+        experiment = experiment_of(protocol)
+        try:
+            plan = experiment.plan_format.validate_json(read_bytes(log.plan_path, limit_mb=500))
+            return Session(experiment, plan, log)
+        except (FileNotFoundError, ValidationError, KeyError):
+            raise damaged(log.plan_path) from None

@@ -1,0 +1,61 @@
+"""motionlab's Python API. Each function imports what it needs, so that commands start quickly."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from records.errors import UserError
+
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
+    from numpy.typing import NDArray
+
+__all__ = ["UserError", "generate_series", "load_study"]
+
+
+def load_study(
+    study: str | Path = ".", *, kind: str | None = None, protocol: str | None = None
+) -> pd.DataFrame:
+    """Every saved row of one kind, with the columns of the CSVs and `series_px` as lists.
+
+    The kind is by default `real`, or else the only one there. Training, practice and timeouts are
+    included. A damaged session raises UserError.
+    """
+    import pandas as pd
+
+    from analysis.dataset import load_dataset
+    from records.errors import suggestion
+    from records.names import Kind
+    from records.study import Study
+
+    if kind is not None and kind not in list(Kind):
+        raise UserError(f"{kind!r} is no kind of session. {suggestion(kind, map(str, Kind))}")
+    dataset = load_dataset(Study.open(Path(study)), Kind(kind) if kind else None)
+    if dataset.problems:
+        raise UserError("\n".join(dataset.problems))
+    if protocol is not None and protocol not in dataset.by_protocol:
+        advice = suggestion(protocol, dataset.by_protocol)
+        raise UserError(f"There are no {dataset.kind} trials of {protocol!r}. {advice}")
+    protocols = [protocol] if protocol else sorted(dataset.by_protocol)
+    return pd.concat(map(dataset.trials, protocols), ignore_index=True)
+
+
+def generate_series(
+    noise: str,
+    exponent: float | None = None,
+    *,
+    count: int = 1,
+    length: int = 100,
+    direction: str = "forward",
+    seed: int | None = None,
+) -> NDArray[np.float64]:
+    """The paper's AR(4) series, in its pixels, as `count` rows of `length` values.
+
+    `noise` is `bimodal` (exponent under 1), `super_gaussian` (over 1), `gaussian` or
+    `smoothed_uniform`. Unlike a session's series, these are not kept within the screen.
+    """
+    from experiments.arrow_of_time.published import published_series
+
+    return published_series(noise, exponent, count, length, direction, seed)

@@ -1,0 +1,3 @@
+from motionlab.cli import main
+
+main()

@@ -1,0 +1,51 @@
+"""The `motionlab` command: its subcommands, and how errors and signals end it."""
+
+import signal
+import sys
+from types import FrameType
+
+import typer
+
+from motionlab.commands import analyze, calibrate, demo, init, replay, run, simulate
+from records.errors import UserError
+
+app = typer.Typer(
+    help="Run two published motion experiments, and analyse their data.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    demo.demo,
+    init.init,
+    calibrate.calibrate,
+    run.run,
+    simulate.simulate,
+    replay.replay,
+    analyze.analyze,
+):
+    app.command()(command)
+
+
+class Terminated(BaseException):
+    """Like KeyboardInterrupt, it unwinds through every clean-up and past `except Exception`."""
+
+
+def _terminate(number: int, frame: FrameType | None) -> None:
+    raise Terminated("SIGTERM")
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
+    try:
+        app(prog_name="motionlab")
+    except Terminated:
+        sys.exit(128 + signal.SIGTERM)
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(
+            f"Error: {error.filename or 'A file'}: {error.strerror or error}. Check the path, its "
+            "permissions and the free space, and that no other program holds it. Then try again."
+        )

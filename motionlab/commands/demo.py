@@ -1,0 +1,40 @@
+"""`motionlab demo`"""
+
+from itertools import count
+from pathlib import Path
+
+import typer
+
+from motionlab.commands import StudyOption, has_terminal
+from motionlab.commands.analyze import analyze
+from motionlab.commands.init import open_or_make
+from motionlab.commands.run import run
+from motionlab.commands.simulate import simulate
+from records.names import Kind
+
+_MODELS = {"arrow-of-time": "heuristic", "same-different": "DF2"}
+
+
+def demo(study: StudyOption = Path("motionlab-demo")) -> None:
+    """Try a few trials of each experiment, then simulate a cohort and write its report."""
+    from hardware.virtual_screen import ensure_screen
+
+    taken = open_or_make(study).observers()
+    observer = next(name for n in count(1) if (name := f"demo{n}") not in taken)
+    unattended = ensure_screen() or not has_terminal()
+    if unattended:
+        typer.echo("There is no screen or no terminal, so a model observer plays.")
+    for protocol, model in _MODELS.items():
+        autopilot = model if unattended else None
+        run(
+            f"{protocol}-demo",
+            observer,
+            rig="desktop",
+            pilot=True,
+            autopilot=autopilot,
+            yes=True,
+            study=study,
+        )
+    for protocol in (*_MODELS, "arrow-of-time-frozen"):
+        simulate(protocol, study=study)
+    analyze(Kind.SIMULATED, study)
