@@ -52,7 +52,10 @@ def same_different_figure(table: pd.DataFrame) -> Figure:
         x = np.arange(len(rows))
         for index, reference_deg in enumerate(references):
             own = (rows["reference_deg"] == reference_deg).to_numpy()
-            colour, label = (_BLUE, _ORANGE)[index % 2], f"Around {reference_deg:+g}°"
+            colour, label = (
+                (_BLUE, _ORANGE)[index % 2],
+                f"Around {reference_deg:+g}°".replace("-", "−"),
+            )
             _points(ax, x[own], rows[own], colour, label, marker="os^v"[index % 4])
         step = len(table) // 70 + 1
         ax.set_xticks(x[::step], rows["observer"][::step], rotation=90, fontsize="small")

@@ -17,9 +17,9 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Distance = Annotated[float, Field(ge=10, le=500)]
 
 
-class UnknownKeyError(ValueError):
-    def __init__(self, key: str, known: list[str]) -> None:
-        super().__init__(f"there is no such setting. {suggestion(key, known)}")
+class SettingError(ValueError):
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
         self.key = key
 
 
@@ -28,10 +28,12 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, fields: Any) -> Any:
-        """A misspelt key must not leave a default silently in force."""
-        if isinstance(fields, dict):
-            for key in fields:
-                if key not in cls.model_fields:
-                    raise UnknownKeyError(str(key), list(cls.model_fields))
+    def _as_meant(cls, fields: Any) -> Any:
+        """A misspelt key must not leave a default in force, nor `yes` pass for the number 1."""
+        for key, value in fields.items() if isinstance(fields, dict) else ():
+            if key not in cls.model_fields:
+                advice = suggestion(str(key), cls.model_fields)
+                raise SettingError(str(key), f"there is no such setting. {advice}")
+            if isinstance(value, bool) and cls.model_fields[key].annotation is not bool:
+                raise SettingError(key, f"{value} will not do: this is no yes-or-no setting.")
         return fields

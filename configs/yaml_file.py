@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import ValidationError
 
-from configs.settings import Settings, UnknownKeyError
+from configs.settings import SettingError, Settings
 from records.errors import UserError
 from records.files import read_bytes
 
@@ -48,7 +48,7 @@ class Document:
     def _explain(self, problem: Mapping[str, Any]) -> str:
         key = [str(part) for part in problem["loc"]]
         cause = problem.get("ctx", {}).get("error")
-        if isinstance(cause, UnknownKeyError):
+        if isinstance(cause, SettingError):
             key.append(cause.key)
         if cause:
             remedy = str(cause)

@@ -38,8 +38,10 @@ class Film:
     def write_video(self, path: Path, refresh_hz: float) -> None:
         entries = [
             f"file {picture.name}\noption framerate {refresh_hz}\nduration {repeats / refresh_hz}\n"
-            for picture, repeats in self._runs()
+            for picture, repeats in Counter(self.refreshes).items()
         ]
+        entries.append(entries[-1])  # ffmpeg holds a picture only until the next one starts
+        length = ["-t", str(len(self.refreshes) / refresh_hz)]
         script = self._scratch / "film.txt"
         script.write_text("".join(entries), encoding="utf-8")
         if path.suffix.lower() == ".gif":
@@ -50,14 +52,11 @@ class Film:
             options = ["-vf", f"{even},fps={refresh_hz}", "-preset", "ultrafast", "-crf", "12"]
         draft = self._scratch / f"film{path.suffix}"
         source = ["-v", "error", "-nostdin", "-f", "concat", "-safe", "0", "-i", str(script)]
-        done = subprocess.run([get_ffmpeg_exe(), *source, *options, draft], capture_output=True)
+        command = [get_ffmpeg_exe(), *source, *options, *length, str(draft)]
+        done = subprocess.run(command, capture_output=True)
         if done.returncode:
             raise UserError(f"{path} could not be encoded: {done.stderr.decode(errors='replace')}")
         shutil.move(draft, path)
-
-    def _runs(self) -> list[tuple[Path, int]]:
-        """The last refresh stands alone, because ffmpeg ignores the last entry's duration."""
-        return [*Counter(self.refreshes[:-1]).items(), (self.refreshes[-1], 1)]
 
 
 @contextmanager

@@ -8,22 +8,20 @@ import numpy as np
 from stimuli.clips import Tone
 
 _RAMP_S = 0.005  # avoids a click at either end
+_TAIL_S = 0.3  # of silence: when the samples run out, sounddevice discards what is still buffered
 
 
 class Speaker:
     def __init__(self) -> None:
-        import sounddevice  # raises OSError without PortAudio
+        import sounddevice
 
         self.library = sounddevice
-        try:
-            device = sounddevice.query_devices(kind="output")
-        except sounddevice.PortAudioError as error:
-            raise OSError(str(error)) from error
+        device = sounddevice.query_devices(kind="output")
         self.name: str = device["name"]
         self._rate_hz: float = device["default_samplerate"]
 
     def play(self, tone: Tone) -> bool:
-        time_s = np.arange(round(tone.duration_s * self._rate_hz)) / self._rate_hz
+        time_s = np.arange(round((tone.duration_s + _TAIL_S) * self._rate_hz)) / self._rate_hz
         envelope = np.clip(np.minimum(time_s, tone.duration_s - time_s) / _RAMP_S, 0, 1)
         samples = tone.amplitude * envelope * np.sin(2 * np.pi * tone.frequency_hz * time_s)
         try:
@@ -38,7 +36,7 @@ def open_speaker() -> Iterator[Speaker | None]:
     """The system's default output, or None if it takes no sound."""
     try:
         speaker = Speaker()
-    except OSError:
+    except Exception:  # even the import can raise PortAudioError, which then cannot be named
         speaker = None
     if not speaker or not speaker.play(Tone(frequency_hz=0, duration_s=0.02, amplitude=0)):
         yield None

@@ -24,7 +24,7 @@ def require_fit(settings: RigSettings, protocol: str, extent_deg: tuple[float, f
         raise UserError(
             f"The screen of rig {settings.name} is too small for {protocol}, which needs "
             f"{extent_deg[0]:.1f}° by {extent_deg[1]:.1f}°, at {screen.distance_cm:g} cm. It fits "
-            f"at a viewing distance of {fits_cm} cm or less. Move the chin rest, and put this in "
+            f"at a viewing distance of {fits_cm} cm or less. Move the chin rest, and set this in "
             f"configs/rigs/{settings.name}.yaml: distance_cm_by_protocol: {{{protocol}: {fits_cm}}}"
         )
 

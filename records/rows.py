@@ -17,6 +17,7 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
     """The complete rows, by column. A torn last line is passed over, and the file left alone."""
     table = read_table(path, [column.name for column in sidecar.columns])
     complete = [end.lower() == END for end in table.column(END, str)]
+    lines_found = len(complete)
     if complete and not complete[-1] and not sidecar.finished_at:
         del table.rows[-1], complete[-1]
     if not all(complete):
@@ -37,7 +38,7 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
                 f"column trial: {trial} stands where {expected} belongs. Rows were sorted, doubled "
                 "or removed. Sort by trial, or restore the file from a backup.",
             )
-    if len(table.rows) < sidecar.trials_saved:
+    if lines_found < sidecar.trials_saved:
         raise UserError(
             f"{path} holds {len(table.rows)} trials, but {sidecar.trials_saved} were saved. "
             "Restore it from a backup."

@@ -44,6 +44,8 @@ class SessionLog:
         if self.sidecar.sittings:
             # Read first: a file that is refused must stay exactly as it is.
             self.rows = read_rows(self.path, self.sidecar)
+            if len(self.rows) < self.sidecar.trials_saved:  # it counted the line to be cut off
+                self._save_sidecar()
             make_appendable(self.path, self.sidecar, len(self.rows))
             if not self.sidecar.sittings[-1].ended_at:
                 self._note_interruption("ended without notice: killed, power cut or full disk")
@@ -73,18 +75,22 @@ class SessionLog:
         self._names = [column.name for column in self.sidecar.columns]
         self._file = self.path.open("a", encoding="utf-8", newline="")
         self._writer = csv.writer(self._file, lineterminator="\n")
-        reason = "stopped at --max-trials"
+        reason = "stopped between trials"
         try:
             self.sidecar.sittings.append(sitting)
             self._save_sidecar()
             yield
         except BaseException as error:
-            reason = "Ctrl-C" if isinstance(error, KeyboardInterrupt) else str(error) or repr(error)
+            if isinstance(error, KeyboardInterrupt):
+                reason = "Ctrl-C"
+            elif not isinstance(error, GeneratorExit):
+                reason = str(error) or repr(error)
             raise
         finally:
             # On a full disk these fail too, and the next sitting notes the interruption.
-            with suppress(OSError):
-                self._file.close()
+            with suppress(OSError), self._file:
+                if not self.sidecar.finished_at:
+                    os.fsync(self._file.fileno())
             if not self.sidecar.finished_at:
                 sitting.ended_at = timestamp()
                 self._note_interruption(reason)

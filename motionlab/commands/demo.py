@@ -19,7 +19,8 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     """Try a few trials of each experiment, then simulate a cohort and write its report."""
     from hardware.virtual_screen import ensure_screen
 
-    taken = open_or_make(study).observers()
+    # The shortened sessions get a study of their own, which keeps them out of the report.
+    taken = open_or_make(try_out := open_or_make(study).root / "try-out").observers()
     observer = next(name for n in count(1) if (name := f"demo{n}") not in taken)
     unattended = ensure_screen() or not has_terminal()
     if unattended:
@@ -33,7 +34,7 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
             pilot=True,
             autopilot=autopilot,
             yes=True,
-            study=study,
+            study=try_out,
         )
     for protocol in (*_MODELS, "arrow-of-time-frozen"):
         simulate(protocol, study=study)
