@@ -1,0 +1,35 @@
+import os
+import subprocess
+import tempfile
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Lab
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+# PsychoPy writes to the home folder, and no test may take over the developer's own screen.
+_HOME = tempfile.TemporaryDirectory()
+os.environ["HOME"] = _HOME.name
+os.environ.pop("DISPLAY", None)
+
+
+@pytest.fixture
+def lab(tmp_path):
+    """A new study, on a computer without a screen."""
+    return Lab(tmp_path / "study")
+
+
+@pytest.fixture
+def screen_lab(tmp_path):
+    """A new study, on a computer with a virtual screen of its own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        lab = Lab(tmp_path / "study", display=f":{server.stdout.readline().decode().strip()}")
+        yield lab
+        for process in lab.processes:
+            process.kill()
+            process.communicate()
+        server.terminate()

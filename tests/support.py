@@ -1,0 +1,102 @@
+"""A study that tests use as an experimenter would: through its files and commands."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+
+import yaml
+
+from configs.library import Library
+from experiments.schedule import Schedule
+from records.names import Kind
+from records.study import Study
+
+COMMAND = [sys.executable, "-m", "motionlab"]
+
+
+def wait_until(condition, what, timeout_s=40):
+    deadline = time.monotonic() + timeout_s
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.003)
+
+
+def read_csv(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+class Lab:
+    def __init__(self, root, display=None):
+        self.root, self.display, self.processes = root, display, []
+        self.study = Study.create(root)
+        self.library = Library(self.study.configs)
+        self.library.copy_shipped()
+        self.home = root.with_name(f"{root.name}-home")
+        self.home.mkdir()
+        self.env = {k: v for k, v in os.environ.items() if k != "DISPLAY"}
+        self.env |= {"HOME": str(self.home)} | ({"DISPLAY": display} if display else {})
+        # No sound reaches the developer's speakers, and none is found unless a test adds a device.
+        (self.home / "alsa.conf").write_text("pcm.default { type hw; card 31 }")
+        self.env["ALSA_CONFIG_PATH"] = str(self.home / "alsa.conf")
+
+    def add_protocol(self, name, extends, **changes):
+        path = self.study.configs / "protocols" / f"{name}.yaml"
+        path.write_text(yaml.safe_dump({"extends": extends, **changes}))
+
+    def edit(self, relative_path, old, new):
+        path = self.study.configs / relative_path
+        text = path.read_text(encoding="utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+    def start(self, line, stdin=subprocess.DEVNULL, **options):
+        process = subprocess.Popen(
+            COMMAND + line.split(),
+            cwd=self.root,
+            env=self.env,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            **options,
+        )
+        self.processes.append(process)
+        return process
+
+    def finish(self, process, code=0):
+        output, _ = process.communicate(timeout=150)
+        assert process.returncode == code, output
+        assert "Traceback" not in output
+        return output
+
+    def do(self, line, **options):
+        return self.finish(self.start(line, **options))
+
+    def refused(self, line, **options):
+        return self.finish(self.start(line, **options), code=1)
+
+    def open(self, protocol, observer="1", kind=Kind.REAL, session=1, model=None):
+        schedule = Schedule(self.study, protocol)
+        name = schedule.sessions(observer, kind, any_id=True)[session - 1]
+        return schedule.open(name, model, sync_each=False)
+
+    def csvs(self):
+        return sorted(self.study.data.glob("*/*_data.csv"))
+
+    @property
+    def csv(self):
+        (path,) = self.csvs()
+        return path
+
+    def rows(self):
+        return [row for path in self.csvs() for row in read_csv(path) if row["end"] == "end"]
+
+    def sidecar(self):
+        return json.loads(self.csv.with_suffix(".json").read_bytes())
+
+    def snapshot(self):
+        return {path: path.read_bytes() for path in self.study.data.glob("*/subject-*")}
