@@ -1,4 +1,4 @@
-"""Whole commands and the Python API, from a cold start, at the papers' size and at a tenth of it."""
+"""Whole commands and the Python API, from a cold start, at the papers' size and a tenth of it."""
 
 import statistics
 import subprocess

@@ -26,7 +26,7 @@ def check_exponent(noise: str, r: float | None) -> None:
 
 class Series(Settings):
     coefficients: tuple[float, ...] = Field(min_length=1, max_length=20)
-    burn_in: int = Field(ge=0, le=5000)
+    burn_in: int = Field(ge=0, le=2000)
     noise_variance_px2: float = Field(gt=0)
     bound_px: float = Field(gt=0)
     file: Name | None

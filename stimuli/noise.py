@@ -35,6 +35,8 @@ class Noise:
             values *= random.uniform(-1, 1, shape)
         else:
             values = random.standard_normal(shape)
-            np.copysign(np.abs(values) ** self.exponent, values, out=values)
+            magnitudes = np.abs(values)
+            magnitudes **= self.exponent
+            np.copysign(magnitudes, values, out=values)
         values *= self.scale
         return values

@@ -1,6 +1,7 @@
 """Autoregressive series: Meding et al. (2019), supplement Eq. 1."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,16 +27,13 @@ class Process:
     def draw(self, random: Random, count: int, length: int) -> NDArray[np.float64]:
         """Forward series, one per row."""
         series = np.empty((count, length))
-        steps, order = self.burn_in + length, len(self.coefficients)
-        weights = np.array(self.coefficients[::-1])[:, None]
+        steps, influence = self.burn_in + length, _influence(self.coefficients, self.burn_in)
         batch = max(1, _BATCH_VALUES // steps)
         for start in range(0, count, batch):
             rows = series[start : start + batch]
-            x = np.zeros((order + steps, len(rows)))
-            x[order:] = self.noise.draw(random, (len(rows), steps)).T
-            for t in range(order, order + steps):
-                x[t] += (weights * x[t - order : t]).sum(axis=0)
-            rows[:] = x[-length:].T
+            noise = self.noise.draw(random, (len(rows), steps))
+            past = np.einsum("pt,st->ps", influence, noise[:, : self.burn_in])
+            rows[:] = _continued(self.coefficients, past, noise[:, self.burn_in :].T)[-length:].T
         return series
 
     def draw_within(
@@ -54,3 +52,24 @@ class Process:
             series[outside] = self.draw(random, len(outside), length)
             redrawn += len(outside)
         raise BoundTooTightError
+
+
+def _continued(
+    coefficients: tuple[float, ...], past: NDArray[np.float64], noise: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The past values followed by the new ones. Time runs down the rows."""
+    x, order = np.vstack([past, noise]), len(coefficients)
+    weights = np.array(coefficients[::-1])[:, None]
+    for t in range(order, len(x)):
+        x[t] += (weights * x[t - order : t]).sum(axis=0)
+    return x
+
+
+@cache
+def _influence(coefficients: tuple[float, ...], burn_in: int) -> NDArray[np.float64]:
+    """How much each noise value of the burn-in adds to each of the values that it leaves behind.
+
+    The process is linear, so one weighted sum replaces stepping through the burn-in.
+    """
+    order = len(coefficients)
+    return _continued(coefficients, np.zeros((order, burn_in)), np.eye(burn_in))[-order:].copy()
