@@ -1,5 +1,6 @@
 """The columns of a session's CSV. The writer, the reader and the dataset description use this."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -33,7 +34,9 @@ def _real(name: str, description: str) -> Column:
 
 
 def _flag(cell: str) -> int:
-    return int(one_of(("0", "1", "false", "true"))(cell) in ("1", "true"))
+    # Spreadsheets write TRUE, and pandas writes 1.0 in a column that has empty cells.
+    word = one_of(("0", "1", "false", "true"))(re.sub(r"[.,]0+$", "", cell))
+    return int(word in ("1", "true"))
 
 
 def _stimulus(cell: str) -> str:

@@ -38,6 +38,14 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
                 f"column trial: {trial} stands where {expected} belongs. Rows were sorted, doubled "
                 "or removed. Sort by trial, or restore the file from a backup.",
             )
+    for name in ("response", "correct", "rt_s"):
+        for row, (outcome, value) in enumerate(zip(columns["outcome"], columns[name], strict=True)):
+            if (outcome == "answered") == (value is None):
+                raise table.error(
+                    row,
+                    f"column {name}: it must be filled exactly when the outcome is answered, "
+                    f"and here that is {outcome}. Restore the file from a backup.",
+                )
     if lines_found < sidecar.trials_saved:
         raise UserError(
             f"{path} holds {len(table.rows)} trials, but {sidecar.trials_saved} were saved. "

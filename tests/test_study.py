@@ -82,7 +82,7 @@ def test_a_damaged_session_is_named_and_the_rest_is_reported(lab):
     lab.do("simulate same-different --observers 3")
     _, damaged, resaved = lab.csvs()
     damaged.write_bytes(damaged.read_bytes().replace(b",practice,", b",<b>,", 1))
-    before = pd.read_csv(resaved)
+    before = pd.read_csv(resaved, dtype={"correct": float})
     before.to_csv(resaved, sep=";", decimal=",", index=False, encoding="utf-8-sig")
     assert f"{damaged.name}, row 2, column phase: '<b>'" in lab.refused("analyze")
     assert "<b>" not in (lab.study.results / "report.html").read_text(encoding="utf-8")
