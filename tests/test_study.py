@@ -3,11 +3,15 @@
 import json
 import shutil
 from collections import Counter
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+from hardware.rig import stated_screen
+from hardware.virtual import VirtualRig
 from motionlab import UserError, load_study
 from tests.support import Lab, read_csv
 
@@ -121,3 +125,18 @@ def test_sessions_stored_in_format_1_open_whole_and_resume(tmp_path):
         lab.do(f"simulate {protocol}")
     assert [row for row in lab.rows() if row["trial"] != "4"] == stored
     assert len(lab.rows()) == 8
+
+
+@pytest.mark.parametrize(("trials", "timeouts"), [(1, 0), (4, 2)])
+def test_a_report_before_any_main_trial_is_answered(lab, trials, timeouts):
+    settings = lab.library.rig("viewpixx")
+    rig = VirtualRig(stated_screen(settings, ""), lambda clips: None)
+    with (
+        lab.open("arrow-of-time-demo", "demo") as session,
+        closing(session.run(rig, settings, "tester")) as rows,
+    ):
+        list(islice(rows, trials))
+    assert "Warning" not in lab.do("analyze")
+    page = (lab.study.results / "report.html").read_text(encoding="utf-8")
+    assert "Answered main trials: 0." in page
+    assert f"left out of accuracy: {timeouts}." in page
