@@ -35,7 +35,9 @@ def _real(name: str, description: str) -> Column:
 
 def _flag(cell: str) -> int:
     # Spreadsheets write TRUE, and pandas writes 1.0 in a column that has empty cells.
-    word = one_of(("0", "1", "false", "true"))(re.sub(r"[.,]0+$", "", cell))
+    word = re.sub(r"[.,]0+$", "", cell.lower())
+    if word not in ("0", "1", "false", "true"):
+        raise ValueError(f"{cell!r} is neither 1 nor 0. Write one of those.")
     return int(word in ("1", "true"))
 
 
