@@ -36,10 +36,10 @@ class Dataset:
 
 def load_dataset(study: Study, kind: Kind | None = None) -> Dataset:
     """By default the real sessions, or else those of the only kind there."""
-    found = {each: _load(study, each) for each in ([kind] if kind else [Kind.REAL])}
-    if not kind and not _has_data(found[Kind.REAL]):
-        found = {each: _load(study, each) for each in (Kind.PILOT, Kind.SIMULATED)}
-    datasets = [dataset for dataset in found.values() if _has_data(dataset)]
+    if kind:
+        datasets = _with_data(study, kind)
+    else:
+        datasets = _with_data(study, Kind.REAL) or _with_data(study, Kind.PILOT, Kind.SIMULATED)
     if not datasets:
         raise UserError(
             f"{study.data} holds no {kind + ' ' if kind else ''}trials. Collect some with "
@@ -53,8 +53,9 @@ def load_dataset(study: Study, kind: Kind | None = None) -> Dataset:
     return datasets[0]
 
 
-def _has_data(dataset: Dataset) -> bool:
-    return bool(dataset.by_protocol or dataset.problems)
+def _with_data(study: Study, *kinds: Kind) -> list[Dataset]:
+    datasets = [_load(study, kind) for kind in kinds]
+    return [dataset for dataset in datasets if dataset.by_protocol or dataset.problems]
 
 
 def _load(study: Study, kind: Kind) -> Dataset:

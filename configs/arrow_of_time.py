@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, field_validator, model_validator
 
 from configs.protocol import Protocol, Text, Texts, Trials
-from configs.settings import Colour, Distance, Name, Seconds, SecondsOrNone, Seed, Settings
+from configs.settings import Colour, Distance, Name, Seconds, SecondsOrZero, Seed, Settings
 
 Centimetres = Annotated[float, Field(gt=0, le=30)]
 Length = Annotated[int, Field(ge=2, le=2000)]
@@ -87,8 +87,8 @@ class Bars(Settings):
 
 class Timing(Settings):
     position_s: Seconds
-    wait_s: SecondsOrNone
-    feedback_s: SecondsOrNone
+    wait_s: SecondsOrZero
+    feedback_s: SecondsOrZero
     blank_s: Seconds
 
 
@@ -96,8 +96,6 @@ class ArrowTexts(Texts):
     advice: Text
     training: Text
     warm_up: Text
-    main: Text
-    block_end: Text
     debriefing: tuple[Text, ...]
 
 

@@ -14,6 +14,8 @@ class Texts(Settings):
     """What the observer reads, one page each."""
 
     instructions: tuple[Text, ...]
+    main: Text
+    block_end: Text
     resume: Text
     goodbye: Text
 

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from configs.protocol import Protocol, Text, Texts, Trials
-from configs.settings import Colour, Degrees, Seconds, SecondsOrNone, Settings
+from configs.settings import Colour, Degrees, Seconds, SecondsOrZero, Settings
 
 
 class Dots(Settings):
@@ -23,7 +23,7 @@ class Spot(Settings):
 
 class Timing(Settings):
     motion_s: Seconds
-    gap_s: SecondsOrNone
+    gap_s: SecondsOrZero
     fixation_s: Seconds
 
 
@@ -51,8 +51,6 @@ class SameDifferentTexts(Texts):
     beep: Text
     mark: Text
     practice: Text
-    main: Text
-    block_end: Text
 
     @field_validator("labels")
     @classmethod

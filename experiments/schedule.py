@@ -14,7 +14,7 @@ from records.errors import UserError
 from records.files import read_bytes
 from records.names import Kind, SessionName, observer_id, refuse_lookalike
 from records.session_log import SessionLog, lock_session
-from records.sidecar import Sidecar, damaged, read_sidecar
+from records.sidecar import Sidecar, damaged
 from records.study import Study
 from stimuli.seeds import derive_seed
 
@@ -69,10 +69,9 @@ class Schedule:
 
     def is_simulated(self, name: SessionName, model: str) -> bool:
         """Whether this very simulation is complete. A different one in its place is refused."""
-        path = self.study.csv_path(name)
-        if not path.with_suffix(".json").exists():
+        if not (sidecar := self.study.sidecar(name)):
             return False
-        sidecar = read_sidecar(path)
+        path = self.study.csv_path(name)
         same = sidecar.model == model and stored_protocol(sidecar.protocol, path) == self.protocol
         if not same and sidecar.sittings:
             raise UserError(

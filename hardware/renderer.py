@@ -5,8 +5,8 @@ pixel corner nearest the middle. Import this only once a window is open.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
@@ -186,22 +186,17 @@ class Renderer:
         self._prepared.callback(label.delete)
         return self._with_text([], [label.draw])
 
-    def _with_text(self, shapes: list[Draw], texts: list[Callable[[], None]]) -> Draw:
+    def _with_text(self, shapes: list[Draw], texts: list[Draw]) -> Draw:
         def draw() -> None:
             for shape in shapes:
                 shape()
-            with self._in_pixels():
-                for text in texts:
-                    text()
+            gl.glPushMatrix()
+            gl.glOrtho(*self._view, -1, 1)  # labels are laid out in pixels
+            for text in texts:
+                text()
+            gl.glPopMatrix()
 
         return draw
-
-    @contextmanager
-    def _in_pixels(self) -> Iterator[None]:
-        gl.glPushMatrix()
-        gl.glOrtho(*self._view, -1, 1)
-        yield
-        gl.glPopMatrix()
 
 
 def _disk_rows(radius_px: float) -> list[Box]:

@@ -65,12 +65,14 @@ class Study:
         paths = {file.with_suffix(".csv") for file in files if file.suffix in (".csv", ".json")}
         return sorted(paths, key=lambda path: natural_order(path.name))
 
-    def finished(self, name: SessionName) -> Sidecar | None:
-        """That session's sidecar, if the session is finished."""
+    def sidecar(self, name: SessionName) -> Sidecar | None:
+        """None until that session has been planned."""
         path = self.csv_path(name)
-        if path.with_suffix(".json").exists() and (sidecar := read_sidecar(path)).finished_at:
-            return sidecar
-        return None
+        return read_sidecar(path) if path.with_suffix(".json").exists() else None
+
+    def finished(self, name: SessionName) -> bool:
+        sidecar = self.sidecar(name)
+        return bool(sidecar and sidecar.finished_at)
 
     def describe(self, columns: Iterable[Column]) -> None:
         """List these columns too. Psych-DS wants just the columns that occur in some CSV."""

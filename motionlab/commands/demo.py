@@ -12,11 +12,12 @@ from motionlab.commands.run import run
 from motionlab.commands.simulate import simulate
 from records.names import Kind
 
-_MODELS = {"arrow-of-time": "heuristic", "same-different": "DF2"}
+_EXPERIMENTS = ("arrow-of-time", "same-different")
 
 
 def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     """Try a few trials of each experiment, then simulate a cohort and write its report."""
+    from analysis.observers import model_observer
     from hardware.virtual_screen import ensure_screen
 
     # The shortened sessions get a study of their own, which keeps them out of the report.
@@ -25,8 +26,8 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     unattended = ensure_screen() or not has_terminal()
     if unattended:
         typer.echo("There is no screen or no terminal, so a model observer plays.")
-    for protocol, model in _MODELS.items():
-        autopilot = model if unattended else None
+    for protocol in _EXPERIMENTS:
+        autopilot = model_observer(protocol, None).name if unattended else None
         run(
             f"{protocol}-demo",
             observer,
@@ -36,6 +37,6 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
             yes=True,
             study=try_out,
         )
-    for protocol in (*_MODELS, "arrow-of-time-frozen"):
+    for protocol in (*_EXPERIMENTS, "arrow-of-time-frozen"):
         simulate(protocol, study=study)
     analyze(Kind.SIMULATED, study)
