@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from records.columns import COLUMNS
 from records.errors import UserError
 from records.names import Kind
 from records.rows import read_columns
@@ -16,6 +17,10 @@ from records.study import Study
 class LoggedSession(NamedTuple):
     sidecar: Sidecar
     columns: dict[str, list[Any]]
+
+    @property
+    def experiment(self) -> str:
+        return str(self.sidecar.protocol["experiment"])
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,7 @@ class Dataset:
         return pd.DataFrame(
             {
                 name: pd.Series(list(chain(*(s.columns[name] for s in sessions))), dtype=dtype)
-                for name, _, dtype, _ in sessions[0].sidecar.columns
+                for name, _, dtype, *_ in COLUMNS[sessions[0].experiment]
             }
         )
 
@@ -73,7 +78,7 @@ def _load(study: Study, kind: Kind) -> Dataset:
             session = LoggedSession(sidecar, read_columns(path, sidecar))
             if session.columns["trial"]:
                 others = dataset.by_protocol.setdefault(sidecar.name.protocol, [])
-                if others and others[0].sidecar.columns != sidecar.columns:
+                if others and others[0].experiment != session.experiment:
                     raise UserError(f"{path} is of another experiment than its protocol's others.")
                 others.append(session)
         except UserError as error:

@@ -1,4 +1,4 @@
-"""The accuracy figure of each experiment."""
+"""The accuracy figure of each experiment, and the rig check's frame intervals."""
 
 import numpy as np
 import pandas as pd
@@ -61,6 +61,21 @@ def same_different_figure(table: pd.DataFrame) -> Figure:
         ax.set_xticks(x[::step], rows["observer"][::step], rotation=90, fontsize="small")
         ax.set(title=f"{difference_deg:g}° apart", xlabel="Observer", xlim=(-1, len(rows)))
     axes[0].legend(loc="lower left", frameon=False)
+    return figure
+
+
+def frame_interval_figure(intervals_s: dict[str, np.ndarray], refresh_hz: float) -> Figure:
+    figure = Figure(figsize=(9, 1 + 2 * len(intervals_s)), layout="constrained")
+    axes = figure.subplots(len(intervals_s), sharex=True, squeeze=False)[:, 0]
+    period_ms = 1000 / refresh_hz
+    for ax, (name, intervals) in zip(axes, intervals_s.items(), strict=True):
+        ax.axhline(period_ms, color="0.6", linewidth=0.8, label=f"One refresh at {refresh_hz:g} Hz")
+        ax.axhline(2 * period_ms, color=_ORANGE, linewidth=0.8, label="A missed refresh")
+        ax.plot(np.cumsum(intervals), 1000 * intervals, ".", color=_BLUE, markersize=3)
+        ax.set(title=name, ylabel="Frame interval (ms)")
+        ax.set_ylim(0, max(2.4 * period_ms, 1100 * intervals.max()))
+    axes[-1].set_xlabel("Time since onset (s)")
+    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower right", ncols=2)
     return figure
 
 

@@ -60,8 +60,35 @@ def _section(dataset: Dataset, protocol: str, folder: Path) -> dict[str, Any]:
         "settings_differ": any(
             s.sidecar.protocol != sessions[0].sidecar.protocol for s in sessions
         ),
+        **_rig_notes(sessions),
         **{name: table.to_dict("records") for name, table in tables.items()},
     }
+
+
+def _rig_notes(sessions: list[LoggedSession]) -> dict[str, Any]:
+    """What the rigs reported, each statement with the observers whom it concerns."""
+    notes: dict[str, dict[str, dict[str, None]]] = {"luminance": {}, "fallbacks": {}, "checks": {}}
+    for sidecar, _ in sessions:
+        for found in (sitting.found for sitting in sidecar.sittings):
+            failed = [check for check in found.get("checks", []) if check["passed"] is False]
+            statements = {
+                "luminance": [_luminance(found)],
+                "fallbacks": found.get("fallbacks", []),
+                "checks": [check["name"] for check in failed],
+            }
+            for topic, texts in statements.items():
+                for text in texts:
+                    notes[topic].setdefault(text, {})[sidecar.observer] = None
+    return notes
+
+
+def _luminance(found: dict[str, Any]) -> str:
+    state: str = found.get("luminance", "nominal")
+    if state != "calibrated":
+        return state
+    colours = found["colours"].items()
+    listed = ", ".join(f"{name.replace('_', ' ')} {each['cd_m2']:.1f}" for name, each in colours)
+    return f"calibrated ({listed} cd/m²)"
 
 
 def _session_row(session: LoggedSession) -> dict[str, Any]:
@@ -78,4 +105,6 @@ def _session_row(session: LoggedSession) -> dict[str, Any]:
         "rig": ", ".join(dict.fromkeys(sitting.rig["name"] for sitting in sidecar.sittings)),
         "pacing": ", ".join(dict.fromkeys(sitting.found["pacing"] for sitting in sidecar.sittings)),
         "model": sidecar.model or "",
+        "answered_by": ", ".join(filter(None, dict.fromkeys(columns["response_device"]))),
+        "rt_clock": ", ".join(filter(None, dict.fromkeys(columns["rt_clock"]))),
     }

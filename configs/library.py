@@ -36,6 +36,10 @@ def stored_protocol(fields: dict[str, Any], source: Path) -> Protocol:
     return _validated(Document(fields, {(): str(source)}))
 
 
+def stored_rig(fields: dict[str, Any], source: Path) -> RigSettings:
+    return Document(fields, {(): str(source)}).validate(RigSettings)
+
+
 def _validated(document: Document, **given: Any) -> Protocol:
     experiment = str(document.fields.get("experiment", ""))
     if experiment not in _MODELS:

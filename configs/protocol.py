@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from configs.settings import Colour, Name, Seed, Settings
+from configs.settings import Colour, Name, Seed, Settings, Shade
 
 Text = Annotated[str, Field(min_length=1, max_length=4000)]
 Trials = Annotated[int, Field(ge=1, le=1000)]
@@ -28,7 +28,7 @@ class Protocol(Settings):
     seed: Seed
     balanced_blocks: bool
     trials_per_block: Trials
-    background: Colour
+    background: Shade
     text_colour: Colour
     font: str
     texts: Texts

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import Field, field_validator, model_validator
 
 from configs.protocol import Protocol, Text, Texts, Trials
-from configs.settings import Colour, Degrees, Seconds, SecondsOrZero, Settings
+from configs.settings import Colour, Degrees, Seconds, SecondsOrZero, Settings, Shade
 
 
 class Dots(Settings):
@@ -18,7 +18,7 @@ class Dots(Settings):
 
 class Spot(Settings):
     diameter_deg: Degrees
-    colour: Colour
+    colour: Shade
 
 
 class Timing(Settings):

@@ -2,7 +2,15 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_serializer,
+    model_validator,
+)
 
 from records.errors import suggestion
 from records.names import config_name
@@ -15,6 +23,7 @@ SecondsOrZero = Annotated[float, Field(ge=0, le=60)]
 Degrees = Annotated[float, Field(gt=0, le=90)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Distance = Annotated[float, Field(ge=10, le=500)]
+Timestamp = Annotated[str, BeforeValidator(str)]  # YAML reads one without quotes as a date
 
 
 class SettingError(ValueError):
@@ -37,3 +46,20 @@ class Settings(BaseModel):
             if isinstance(value, bool) and cls.model_fields[key].annotation is not bool:
                 raise SettingError(key, f"{value} will not do: this is no yes-or-no setting.")
         return fields
+
+
+class Shade(Settings):
+    """Code values. With `cd_m2`, a rig of measured luminance scales them to reach that."""
+
+    codes: Colour
+    cd_m2: float | None = Field(default=None, ge=0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_codes(cls, given: Any) -> Any:
+        return given if isinstance(given, dict | Shade) else {"codes": given}
+
+    @model_serializer
+    def _as_given(self) -> Any:
+        codes = list(self.codes)
+        return codes if self.cd_m2 is None else {"codes": codes, "cd_m2": self.cd_m2}

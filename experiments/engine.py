@@ -8,18 +8,15 @@ from typing import Generic
 
 from configs.rig import RigSettings
 from experiments.experiment import Experiment
+from experiments.pauses import escape_menu, recover
 from experiments.plan import Block, Plan, T, fill
-from hardware.rig import CONTINUE, END_PRACTICE, STOP, MenuRequested, Rig, Shown
+from hardware.rig import DeviceLost, MenuRequested, Rig, Shown
 from records.columns import Row
 from records.names import Kind
 from records.session_log import SessionLog
 from records.sidecar import Sitting, timestamp
 from stimuli.clips import Page
 from stimuli.seeds import derive_seed
-
-
-class Stopped(Exception):  # noqa: N818
-    """The experimenter chose to stop."""
 
 
 class Session(Generic[T]):
@@ -40,15 +37,14 @@ class Session(Generic[T]):
             operator=operator,
             rig=settings.model_dump(mode="json"),
             screen=asdict(rig.screen),
-            found=rig.found,
+            found=self.experiment.palette.found | rig.found,
             stimulus=self.experiment.in_pixels_and_frames(rig.screen),
         )
         with self.log.sitting(sitting):
             self._repeated = self.log.resumed
             if self.log.rows:
                 self._read(rig, Page(self.experiment.protocol.texts.resume))
-            for page in self.experiment.instructions(rig.has_sound):
-                self._read(rig, page)
+            self._instruct(rig)
             for block in self.plan.blocks:
                 if not self._is_over(block):
                     yield from self._run_block(rig, block)
@@ -64,23 +60,23 @@ class Session(Generic[T]):
             self._read(rig, Page(block.page_before), block)
         done = self.rows_of(block)
         while not self._is_over(block):
-            before, menu_wanted = len(done), False
+            before, pause = len(done), None
             trial = self._trial(block, len(done))
             rig.rest(self.experiment.blank)
             try:
                 self.experiment.run_trial(
                     rig, trial, block.phase, partial(self._record, block, trial)
                 )
-            except MenuRequested:
-                menu_wanted = True
+            except MenuRequested as request:
+                pause = request
             rig.rest(self.experiment.blank)
             if saved := len(done) > before:
                 self.log.sync()
                 if block is self.plan.blocks[-1] and self._is_over(block):
                     self.log.finish()
                 yield done[-1]
-            if menu_wanted:
-                self._menu(rig, block)
+            if pause:
+                self._pause(rig, pause, block)
                 self._repeated |= not saved and not self._is_over(block)
         if block.page_after:
             self._read(rig, Page(fill(block.page_after, **_performance(done))))
@@ -114,6 +110,7 @@ class Session(Generic[T]):
             "frames_late": shown.frames_late,
             "repeated": int(self._repeated),
             "overrun_s": round(shown.overrun_s, 6),
+            "rt_clock": shown.rt_clock,
             **vars(trial),
             **result,
         }
@@ -121,31 +118,34 @@ class Session(Generic[T]):
         self.rows_of(block).append(row)
         self._repeated = False
 
+    def _instruct(self, rig: Rig) -> None:
+        for page in self.experiment.instructions(rig.has_sound):
+            self._read(rig, page)
+
     def _read(self, rig: Rig, page: Page, block: Block[T] | None = None) -> None:
         while not (block and self._is_over(block)):
             try:
-                return rig.read(page)
-            except MenuRequested:
-                self._menu(rig, block)
+                return rig.read(page._replace(text=fill(page.text, **rig.labels)))
+            except MenuRequested as request:
+                self._pause(rig, request, block)
         return None
 
-    def _menu(self, rig: Rig, block: Block[T] | None) -> None:
-        lines = {CONTINUE: "Space: go on", STOP: "S: stop (every finished trial is saved)"}
-        if block and block.simulated_trials and not self._is_over(block):
-            rows = self.rows_of(block)
-            so_far = f"trials: {len(rows)}, correct: {_performance(rows)['accuracy']}"
-            lines[END_PRACTICE] = f"E: end this practice stage ({so_far})"
-        page = Page("\n\n".join(["Paused. For the experimenter:", *lines.values()]))
-        while True:
-            try:
-                choice = rig.choose(page, lines)
-                break
-            except MenuRequested:
-                continue
-        if choice == STOP:
-            raise Stopped("stopped from the Escape menu")
-        if block and choice == END_PRACTICE:
-            self.log.end_practice(block.number)
+    def _pause(self, rig: Rig, request: MenuRequested, block: Block[T] | None) -> None:
+        try:
+            if isinstance(request, DeviceLost):
+                self.log.note_pause(str(request))
+                if given_up := recover(rig, str(request)):
+                    self.log.note_fallback(given_up)
+                    self._instruct(rig)  # they now name other keys
+            elif block and block.simulated_trials and not self._is_over(block):
+                rows = self.rows_of(block)
+                so_far = f"trials: {len(rows)}, correct: {_performance(rows)['accuracy']}"
+                if escape_menu(rig, practice=so_far):
+                    self.log.end_practice(block.number)
+            else:
+                escape_menu(rig)
+        except DeviceLost as lost:
+            self._pause(rig, lost, block)
 
 
 def _performance(rows: Sequence[Row]) -> dict[str, object]:

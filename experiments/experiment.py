@@ -7,13 +7,15 @@ from typing import Generic
 
 from pydantic import TypeAdapter
 
+from configs.devices import Luminance
 from configs.library import Library
 from configs.protocol import Protocol
+from experiments.palette import Palette
 from experiments.plan import Phase, Plan, T
 from hardware.rig import Rig, Shown
 from records.columns import Row
 from stimuli.answers import Answer
-from stimuli.clips import Look, Page, Still
+from stimuli.clips import Clip, Look, Page, Still, Tone
 from stimuli.geometry import Screen
 
 # A trial calls this as soon as the answer is known, so that a crash in the feedback loses nothing.
@@ -28,7 +30,13 @@ class Experiment(ABC, Generic[T]):
     trial_type: type[T]
     blank: Still  # between trials
     extent_deg: tuple[float, float]  # the width and height that it needs of a screen
-    wants_sound = False
+    tone: Tone | None = None  # the feedback beep, if it has one
+
+    def __init__(self, protocol: Protocol, luminance: Luminance | None) -> None:
+        self.protocol = protocol
+        self.palette = Palette(luminance)
+        background = self.palette.colour("background", protocol.background)
+        self.look = Look(background, protocol.text_colour, protocol.font)
 
     @abstractmethod
     def read_ordering(self, library: Library) -> dict[str, list[Planner[T]]]:
@@ -45,16 +53,16 @@ class Experiment(ABC, Generic[T]):
         """What the protocol's degrees and seconds come to on this screen."""
 
     @abstractmethod
+    def rehearsal(self) -> list[Clip]:
+        """About five seconds of the stimulus, to try a rig with."""
+
+    @abstractmethod
     def answer_given(self, row: Row, screen: Screen) -> Answer:
         """The answer that replays this answered row."""
 
     def practice_trial(self, like: T, seed: int) -> T:
         """A fresh trial of an open-ended practice stage."""
         raise NotImplementedError("this experiment plans no open-ended practice")
-
-    @property
-    def look(self) -> Look:
-        return Look(self.protocol.background, self.protocol.text_colour, self.protocol.font)
 
     @cached_property
     def plan_format(self) -> TypeAdapter[Plan[T]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from configs.library import stored_protocol
+from configs.library import stored_protocol, stored_rig
 from experiments.catalogue import experiment_of
 from hardware.rig import Rig
 from records.errors import UserError
@@ -25,8 +25,10 @@ class LoggedTrial:
         if not 1 <= number <= len(rows):
             raise UserError(f"There is no trial {number}: {path} holds {len(rows)}, from 1.")
         self.row = row = rows[number - 1]
-        self.experiment = experiment_of(stored_protocol(sidecar.protocol, path))
-        self.screen = TypeAdapter(Screen).validate_python(sidecar.sitting_of(number).screen)
+        sitting = sidecar.sitting_of(number)
+        luminance = stored_rig(sitting.rig, path).luminance
+        self.experiment = experiment_of(stored_protocol(sidecar.protocol, path), luminance)
+        self.screen = TypeAdapter(Screen).validate_python(sitting.screen)
         self.had_sound = row.get("feedback") != "mark"
         answered = row["outcome"] == "answered"
         self.answer = self.experiment.answer_given(row, self.screen) if answered else None

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from configs.devices import Luminance
 from configs.library import Library, stored_protocol
 from experiments.catalogue import experiment_of
 from experiments.engine import Session
@@ -82,13 +83,19 @@ class Schedule:
 
     @contextmanager
     def open(
-        self, name: SessionName, model: str | None, *, sync_each: bool = True
+        self,
+        name: SessionName,
+        model: str | None,
+        luminance: Luminance | None = None,
+        *,
+        sync_each: bool = True,
     ) -> Iterator[Session[Any]]:
         """Once a trial is saved, the stored plan and protocol hold, whatever today's files say."""
         with lock_session(self.study.csv_path(name), name, sync_each=sync_each) as log:
             if log.rows:
-                yield self._resumed(log, model)
+                yield self._resumed(log, model, luminance)
                 return
+            experiment = experiment_of(self.protocol, luminance) if luminance else self.experiment
             seed = derive_seed(self.protocol.seed, *name)
             plan = self._planners_of(name.observer)[name.session - 1](seed)
             sidecar = Sidecar(
@@ -101,19 +108,21 @@ class Schedule:
             )
             log.store_plan(sidecar, self.experiment.plan_format.dump_json(plan))
             self.study.describe(sidecar.columns)
-            yield Session(self.experiment, plan, log)
+            yield Session(experiment, plan, log)
 
     def _planners_of(self, observer: str) -> list[Planner[Any]]:
         """A pilot who is not in the table does what its first row says."""
         return self._planners.get(observer) or self._planners[self.observers[0]]
 
-    def _resumed(self, log: SessionLog, model: str | None) -> Session[Any]:
+    def _resumed(
+        self, log: SessionLog, model: str | None, luminance: Luminance | None
+    ) -> Session[Any]:
         if model != log.sidecar.model:
             raise UserError(
                 f"{log.name} was begun by the model {log.sidecar.model}. Resume it with that one."
             )
         protocol = stored_protocol(log.sidecar.protocol, log.path.with_suffix(".json"))
-        experiment = experiment_of(protocol)
+        experiment = experiment_of(protocol, luminance)
         try:
             plan = experiment.plan_format.validate_json(read_bytes(log.plan_path, limit_mb=500))
             return Session(experiment, plan, log)

@@ -11,19 +11,20 @@ from typing import Any
 from psychopy.hardware import keyboard
 
 from hardware.devices import Press
-from hardware.rig import CONTINUE, END_PRACTICE, MENU, STOP
+from hardware.rig import CONTINUE, END_PRACTICE, FALL_BACK, MENU, STOP
 from hardware.window import Window
 from records.errors import UserError
 from stimuli.answers import GREEN, RED
 from stimuli.clips import Clip
 
-# Left and right would echo the disk's motion. E and S sit alike on QWERTY, QWERTZ and AZERTY.
+# Left and right would echo the disk's motion. E, K and S sit alike on QWERTY, QWERTZ and AZERTY.
 _MEANINGS = {
     "up": GREEN,
     "down": RED,
     "space": CONTINUE,
     "escape": MENU,
     "e": END_PRACTICE,
+    "k": FALL_BACK,
     "s": STOP,
     **{f"{pad}{digit}": str(digit) for pad in ("", "num_") for digit in range(1, 9)},
 }

@@ -23,6 +23,7 @@ class _Recorder:
     ) -> None:
         self._period_s = 1 / screen.refresh_hz
         self._painter, self._grab, self._film = painter, grab, film
+        self.top_row = painter.top_row
         self._flips = 0
         self._wanted: Draw | None = None
         self._filmed: Draw | None = None

@@ -1,11 +1,13 @@
 """Counting and measuring a display's refreshes from the times at which flips return."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from hardware.devices import Flipper
 
+EARLY_RETURN = 0.25  # of a period: how far before a refresh's expected time a flip may return
 _FASTEST_HZ = 520
 _FLIPS = 60
 
@@ -17,7 +19,6 @@ class RefreshCounter:
     grid, and a flip that was merely slow to return is not mistaken for a late frame.
     """
 
-    _EARLY = 0.25  # of a period: how far before the grid a flip may still return
     _DRIFT = 1.02  # the true period may exceed the nominal one by this much
 
     def __init__(self, refresh_hz: float) -> None:
@@ -30,7 +31,7 @@ class RefreshCounter:
         if self._grid_s is None:
             self._grid_s = flipped_s
             return 0
-        steps = max(1, math.floor((flipped_s - self._grid_s) / self._period_s + self._EARLY))
+        steps = max(1, math.floor((flipped_s - self._grid_s) / self._period_s + EARLY_RETURN))
         self._grid_s = min(flipped_s, self._grid_s + steps * self._period_s * self._DRIFT)
         self._latest += steps
         return self._latest
@@ -41,8 +42,13 @@ class RefreshCounter:
         return self._latest + 1 + max(0, math.floor((now_s - self._grid_s) / self._period_s))
 
 
-def measure_refresh_hz(display: Flipper) -> float | None:
-    """The refresh rate, or None if flips do not wait for the display."""
+class Refresh(NamedTuple):
+    hz: float
+    jitter_s: float  # the SD of the intervals between flips, missed refreshes aside
+
+
+def measure_refresh(display: Flipper) -> Refresh | None:
+    """None if flips do not wait for the display."""
     for _ in range(10):
         display.flip()
     times_s = np.array([display.flip() for _ in range(_FLIPS)])
@@ -64,7 +70,8 @@ def measure_refresh_hz(display: Flipper) -> float | None:
     refreshes = np.array([counter.count(time_s) for time_s in times_s])
     span = _FLIPS // 3
     slopes_hz = (refreshes[span:] - refreshes[:-span]) / (times_s[span:] - times_s[:-span])
-    return float(np.median(slopes_hz))
+    jitter_s = np.std(intervals_s - period_s * np.diff(refreshes))
+    return Refresh(float(np.median(slopes_hz)), float(jitter_s))
 
 
 class SoftwarePacing:
@@ -83,3 +90,16 @@ class SoftwarePacing:
     def flip(self) -> float:
         self.wait(self._period_s - self.now() % self._period_s)
         return self._display.flip()
+
+
+class FlipLog:
+    """A display that keeps the time of every flip."""
+
+    def __init__(self, display: Flipper) -> None:
+        self._display = display
+        self.now, self.wait = display.now, display.wait
+        self.times_s: list[float] = []
+
+    def flip(self) -> float:
+        self.times_s.append(self._display.flip())
+        return self.times_s[-1]

@@ -49,6 +49,14 @@ class Renderer:
         gl.glFinish()
         return frames
 
+    def top_row(self, x_px: int, colours: Sequence[Sequence[int]]) -> Draw:
+        left, top = self._view[0] + x_px, self._view[3]
+        pixels = [
+            self._boxes([(x, top - 1, x + 1, top)], colour)
+            for x, colour in enumerate(colours, left)
+        ]
+        return self._compiled(*pixels, lasting=True)
+
     def _frames_of(self, clip: Clip) -> list[Draw]:
         match clip:
             case Still():
@@ -64,10 +72,11 @@ class Renderer:
             case Page():
                 return [self._page(clip)]
 
-    def _compiled(self, *steps: Draw) -> Draw:
+    def _compiled(self, *steps: Draw, lasting: bool = False) -> Draw:
         """The steps as one display list. A flip resets the projection, so vertices carry it."""
         name = gl.glGenLists(1)
-        self._prepared.callback(gl.glDeleteLists, name, 1)
+        if not lasting:
+            self._prepared.callback(gl.glDeleteLists, name, 1)
         gl.glNewList(name, gl.GL_COMPILE)
         for step in steps:
             step()
@@ -182,9 +191,10 @@ class Renderer:
     def _page(self, page: Page) -> Draw:
         width, height = self._size
         side, top = min(0.45 * width, 0.55 * height), 0.45 * height
-        label = label_in_box(page.text.strip(), (-side, -top, side, top), height / 36, self._look)
+        box = -side, -top, side, -0.8 * top if page.patch else top
+        label = label_in_box(page.text.strip(), box, height / 36, self._look)
         self._prepared.callback(label.delete)
-        return self._with_text([], [label.draw])
+        return self._with_text([self._compiled(self._marker(page.patch))], [label.draw])
 
     def _with_text(self, shapes: list[Draw], texts: list[Draw]) -> Draw:
         def draw() -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from hardware.findings import Finding, judged
 from stimuli.clips import Tone
 
 _RAMP_S = 0.005  # avoids a click at either end
@@ -45,3 +46,12 @@ def open_speaker() -> Iterator[Speaker | None]:
         yield speaker
     finally:
         speaker.library.stop()
+
+
+def sound_finding(speaker: Speaker | None) -> Finding:
+    return judged(
+        "sound device",
+        speaker is not None,
+        speaker.name if speaker else "None takes sound",
+        "Choose a default output in the system's settings, or set sound: false in the rig file.",
+    )

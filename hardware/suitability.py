@@ -1,15 +1,19 @@
 """Whether a rig is what its file says, and can show a stimulus. Each refusal gives the remedy."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from configs.rig import RigSettings
+from hardware.findings import Finding, judged, required
+from hardware.refresh import Refresh
 from hardware.rig import stated_screen
 from records.errors import UserError
 from stimuli.geometry import Screen
 
 REFRESH_TOLERANCE = 0.01
 _ASPECT_TOLERANCE = 0.02
+_JITTER_S = 0.001  # the looser of the two limits in Psychtoolbox's sync test
 NO_SYNC_REMEDY = (
     "Switch on vertical sync in the graphics driver, and use a local X11 session, not a remote "
     "or virtual screen."
@@ -38,6 +42,15 @@ def require_resolution(settings: RigSettings, size_px: tuple[int, int]) -> None:
         )
 
 
+def require_unscaled(size_px: tuple[int, int], signal_px: tuple[int, int]) -> None:
+    if size_px != signal_px:
+        raise UserError(
+            f"We draw {size_px[0]}×{size_px[1]} px, but the monitor is sent {signal_px[0]}×"
+            f"{signal_px[1]}, so the picture is rescaled or on another screen. Set the native "
+            "resolution and 100% scaling, and check the rig's screen number."
+        )
+
+
 def require_square_pixels(size_px: tuple[int, int], width_cm: float, height_cm: float) -> None:
     expected_cm = width_cm * size_px[1] / size_px[0]
     if not abs(height_cm / expected_cm - 1) <= _ASPECT_TOLERANCE:
@@ -48,27 +61,54 @@ def require_square_pixels(size_px: tuple[int, int], width_cm: float, height_cm: 
         )
 
 
-def require_refresh(settings: RigSettings, measured_hz: float | None) -> None:
-    stated = f"rig {settings.name} states a refresh rate of {settings.refresh_hz:g} Hz"
-    if measured_hz is None:
-        if settings.pacing == "display":
-            raise UserError(f"The display gives no sync, but {stated}. {NO_SYNC_REMEDY}")
-    elif abs(measured_hz / settings.refresh_hz - 1) > REFRESH_TOLERANCE:
+def require_refresh(settings: RigSettings, measured_hz: float, source: str = "The display") -> None:
+    if not refresh_matches(settings, measured_hz):
         raise UserError(
-            f"The display runs at {measured_hz:.2f} Hz, but {stated}. Set that rate in the "
-            f"system's display settings, or run: motionlab calibrate {settings.name}"
+            f"{source} runs at {measured_hz:.2f} Hz, but rig {settings.name} states a refresh rate "
+            f"of {settings.refresh_hz:g} Hz. Set that rate in the system's display settings, or "
+            f"run: motionlab calibrate {settings.name}"
         )
 
 
-def assumed_screen(
-    settings: RigSettings,
-    protocol: str,
-    extent_deg: tuple[float, float],
-    size_px: tuple[int, int],
-    measured_hz: float | None,
-) -> Screen:
+def refresh_matches(settings: RigSettings, measured_hz: float) -> bool:
+    return abs(measured_hz / settings.refresh_hz - 1) <= REFRESH_TOLERANCE
+
+
+def screen_findings(
+    settings: RigSettings, size_px: tuple[int, int], signal_px: tuple[int, int] | None
+) -> Iterator[Finding]:
+    found = f"Screen {settings.screen}, {size_px[0]}×{size_px[1]} px"
+    yield required("screen and resolution", found, lambda: require_resolution(settings, size_px))
+    if signal_px:
+        unscaled = required("scaling", "None", lambda: require_unscaled(size_px, signal_px))
+        yield unscaled._replace(blocks=not settings.assumed)
+    else:
+        yield Finding("scaling", None, "This system does not tell the size of its video signal")
+
+
+def refresh_findings(settings: RigSettings, refresh: Refresh | None) -> Iterator[Finding]:
+    yield judged(
+        "sync to refresh",
+        refresh is not None,
+        "Flips wait for the display" if refresh else "The display gives no sync",
+        NO_SYNC_REMEDY,
+        blocks=settings.pacing == "display" and not settings.assumed,
+    )
+    if not refresh:
+        yield Finding("refresh rate and jitter", None, "There is no refresh to measure")
+        return
+    if not settings.assumed:
+        found = f"{refresh.hz:.2f} Hz"
+        yield required("refresh rate", found, lambda: require_refresh(settings, refresh.hz))
+    yield judged(
+        "jitter",
+        refresh.jitter_s <= _JITTER_S,
+        f"SD {refresh.jitter_s * 1000:.2f} ms, of {_JITTER_S * 1000:g} allowed",
+        "Close other programs, and switch off the desktop's compositor and variable refresh.",
+    )
+
+
+def assumed_screen(screen: Screen, extent_deg: tuple[float, float]) -> Screen:
     """Whatever screen there is, with the stimulus scaled down if it must be."""
-    refresh_hz = round(measured_hz or settings.refresh_hz, 2)
-    screen = Screen(size_px, settings.width_cm, settings.distance_for(protocol), refresh_hz)
     farthest_cm = screen.farthest_distance_cm(extent_deg)
     return replace(screen, distance_cm=min(screen.distance_cm, farthest_cm))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from hardware.rig import MODEL_DEVICE, Shown
+from hardware.rig import KEY_LABELS, MODEL_DEVICE, Event, Shown
 from stimuli.answers import Model
 from stimuli.clips import Clip, Page, Still, TimedClip, Tone, timed_frames
 from stimuli.geometry import Screen
@@ -12,6 +12,7 @@ from stimuli.geometry import Screen
 
 class VirtualRig:
     has_sound = True
+    labels = KEY_LABELS
 
     def __init__(self, screen: Screen, model: Model) -> None:
         self.screen = screen
@@ -23,6 +24,8 @@ class VirtualRig:
         watched: Sequence[Clip] = (),
         answerable: Sequence[Clip] = (),
         answers: Collection[str] = (),
+        *,
+        triggers: Sequence[Event | None] = (),
     ) -> Shown:
         answer = self._model([*watched, *answerable]) if answerable else None
         frames = timed_frames(answerable, self.screen)
@@ -46,3 +49,6 @@ class VirtualRig:
 
     def choose(self, page: Page, answers: Collection[str]) -> str:
         raise AssertionError("nobody can open the menu on a virtual rig")
+
+    def reconnect(self, *, without_lost: bool) -> list[str]:
+        raise AssertionError("a virtual rig has no device to lose")

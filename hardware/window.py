@@ -1,5 +1,6 @@
 """The PsychoPy window. Importing this connects to the display."""
 
+import ctypes
 import sys
 import time
 from collections.abc import Iterator
@@ -37,6 +38,20 @@ class Window:
         # Not the window's size, which on a Retina screen counts two pixels as one.
         width, height = self.psychopy.frameBufferSize
         self.size_px = int(width), int(height)
+
+    def signal_px(self) -> tuple[int, int] | None:
+        """The size of the video signal, where the system tells it."""
+        if sys.platform == "linux":  # without the extension, asking prints a complaint
+            from pyglet.libs.x11 import xlib
+
+            name, unused = b"XFree86-VidModeExtension", [ctypes.c_int()] * 3
+            if not xlib.XQueryExtension(self.handle.display._display, name, *unused):
+                return None
+        if not (mode := self.handle.screen.get_mode()):
+            return None
+        # macOS counts a mode in points, as it does the window.
+        scale = self.size_px[0] // self.handle.width if sys.platform == "darwin" else 1
+        return scale * mode.width, scale * mode.height
 
     def flip(self) -> float:
         self.psychopy.flip()

@@ -6,7 +6,7 @@ from types import FrameType
 
 import typer
 
-from motionlab.commands import analyze, calibrate, demo, init, replay, run, simulate
+from motionlab.commands import analyze, calibrate, check, demo, init, replay, run, simulate
 from records.errors import UserError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ for command in (
     demo.demo,
     init.init,
     calibrate.calibrate,
+    check.check,
     run.run,
     simulate.simulate,
     replay.replay,
@@ -33,15 +34,17 @@ class Terminated(BaseException):
 
 
 def _terminate(number: int, frame: FrameType | None) -> None:
-    raise Terminated("SIGTERM")
+    raise Terminated(signal.Signals(number).name)
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, _terminate)
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # the last two come when the terminal closes
+        if hasattr(signal, name) and signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:
+            signal.signal(signal.Signals[name], _terminate)
     try:
         app(prog_name="motionlab")
-    except Terminated:
-        sys.exit(128 + signal.SIGTERM)
+    except Terminated as ended:
+        sys.exit(128 + signal.Signals[str(ended)])
     except UserError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -19,6 +19,7 @@ class Column(NamedTuple):
     parse: Callable[[str], Any]
     dtype: str
     description: str
+    since_format: int = 1
 
 
 def _text(name: str, parse: Callable[[str], Any], description: str) -> Column:
@@ -66,12 +67,22 @@ _COMMON = (
         "float64",
         "Seconds to the press, from the disk's onset or from the rating scale's",
     ),
-    _text("response_device", optional(keyword), "keyboard, mouse or model"),
+    _text(
+        "response_device", optional(keyword), "keyboard, mouse, responsepixx, serial, xid or model"
+    ),
     _text("started_at", str, "The stimulus onset, in ISO 8601 with the offset from UTC"),
     _count("frames_planned", "Refreshes from onset to the stimulus's end, or to an earlier press"),
     _count("frames_late", "Refreshes in that time that repeated an old frame"),
     Column("repeated", _flag, "int64", "1 if the trial may have been seen before an interruption"),
     _real("overrun_s", "Seconds by which the blank before the trial outlasted its schedule"),
+    Column(
+        "rt_clock",
+        optional(keyword),
+        "object",
+        "What timed rt_s: the computer; the VIEWPixx, from an onset found by pixel_sync or "
+        "video_sync; or the xid_timer. Empty without a person's answer",
+        since_format=2,
+    ),
 )
 
 _OWN = {

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from records.columns import END, Row
+from records.columns import COLUMNS, END, Row
 from records.errors import UserError
 from records.files import replace_file
 from records.sidecar import Sidecar
@@ -51,7 +51,8 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
             f"{path} holds {len(table.rows)} trials, but {sidecar.trials_saved} were saved. "
             "Restore it from a backup."
         )
-    return columns
+    every = COLUMNS[sidecar.protocol["experiment"]]  # an older format lacks the later columns
+    return {name: columns.get(name, [None] * len(table.rows)) for name, *_ in every}
 
 
 def read_rows(path: Path, sidecar: Sidecar) -> list[Row]:

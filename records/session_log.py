@@ -126,6 +126,15 @@ class SessionLog:
         self.sidecar.practice_ended.append(stage)
         self._save_sidecar()
 
+    def note_pause(self, reason: str) -> None:
+        self._note_interruption(reason)
+        self._save_sidecar()
+
+    def note_fallback(self, cause: str) -> None:
+        found = self.sidecar.sittings[-1].found
+        found["fallbacks"] = [*found.get("fallbacks", []), f"After trial {len(self.rows)}: {cause}"]
+        self._save_sidecar()
+
     def finish(self) -> None:
         if not self.sidecar.finished_at:
             os.fsync(self._file.fileno())

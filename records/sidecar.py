@@ -15,7 +15,7 @@ from records.errors import UserError
 from records.files import read_bytes
 from records.names import Kind, SessionName
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def timestamp(moment: datetime | None = None) -> str:
@@ -75,7 +75,9 @@ class Sidecar(BaseModel):
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        return COLUMNS[self.protocol["experiment"]]
+        """Those in its CSV. A session keeps its format when it is resumed."""
+        columns = COLUMNS[self.protocol["experiment"]]
+        return tuple(column for column in columns if column.since_format <= self.format_version)
 
     def sitting_of(self, trial: int) -> Sitting:
         return [sitting for sitting in self.sittings if sitting.first_trial <= trial][-1]

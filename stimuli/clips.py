@@ -19,6 +19,9 @@ class Look(NamedTuple):
     font: str
 
 
+PLAIN_LOOK = Look((160, 160, 160), (0, 0, 0), "Noto Sans")  # for checks and calibration
+
+
 @dataclass(frozen=True)
 class Bars:
     """One vertical bar above the centre and one below."""
@@ -111,6 +114,7 @@ class Page(NamedTuple):
 
     text: str
     tone: Tone | None = None
+    patch: Spot | None = None  # at the centre, with the text at the foot of the screen
 
 
 TimedClip = Still | DiskPath | DotMotion

@@ -16,6 +16,19 @@ os.environ["HOME"] = _HOME.name
 os.environ.pop("DISPLAY", None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process takes the tests that run in real time, and mostly wait. One takes the rest."""
+    for item in items:
+        real_time = "screen_lab" in item.fixturenames or item.path.parent.name == "devices"
+        item.add_marker(pytest.mark.xdist_group("real-time" if real_time else "computing"))
+
+
+def pytest_runtest_setup(item):
+    if item.nodeid.endswith("@computing"):
+        os.setpriority(os.PRIO_PROCESS, 0, 19)
+
+
 @pytest.fixture
 def lab(tmp_path):
     """A new study, on a computer without a screen."""

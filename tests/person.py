@@ -54,6 +54,19 @@ class Person:
         wait_until(lambda: self.do("key space") or process.poll() is not None, "the end")
         return self.lab.finish(process)
 
+    def presses_through(self, *actions):
+        """Each action once its page is up, and a different page after it."""
+        page = None
+        for action in actions:
+            wait_until(lambda last=page: self._new_page(last), "the next page")
+            time.sleep(0.1)
+            page = self.look()
+            action() if callable(action) else self.do(f"key {action}")
+
+    def _new_page(self, last):
+        picture = self.look()
+        return picture[5, 5, 0] == 160 and picture.min() == 0 and not np.array_equal(picture, last)
+
     def box(self, number):
         """The middle of that box of the scale, found by its outline."""
         dark = self.look()[..., 0] == 0

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import pty
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ import yaml
 from configs.library import Library
 from experiments.schedule import Schedule
 from records.names import Kind
+from records.sidecar import timestamp
 from records.study import Study
 
 COMMAND = [sys.executable, "-m", "motionlab"]
@@ -32,12 +34,14 @@ def read_csv(path):
 class Lab:
     def __init__(self, root, display=None):
         self.root, self.display, self.processes = root, display, []
+        self.command = COMMAND
         self.study = Study.create(root)
         self.library = Library(self.study.configs)
         self.library.copy_shipped()
         self.home = root.with_name(f"{root.name}-home")
         self.home.mkdir()
-        self.env = {k: v for k, v in os.environ.items() if k != "DISPLAY"}
+        desktop = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+        self.env = {k: v for k, v in os.environ.items() if k not in desktop}
         self.env |= {"HOME": str(self.home)} | ({"DISPLAY": display} if display else {})
         # No sound reaches the developer's speakers, and none is found unless a test adds a device.
         (self.home / "alsa.conf").write_text("pcm.default { type hw; card 31 }")
@@ -47,6 +51,13 @@ class Lab:
         path = self.study.configs / "protocols" / f"{name}.yaml"
         path.write_text(yaml.safe_dump({"extends": extends, **changes}))
 
+    def add_rig(self, name, **settings):
+        """A measured rig that matches the virtual screen."""
+        screen = {"size_px": [800, 600], "width_cm": 40, "distance_cm": 55, "refresh_hz": 60}
+        path = self.study.configs / "rigs" / f"{name}.yaml"
+        path.write_text(yaml.safe_dump(screen | {"calibrated_at": timestamp()} | settings))
+        return self.library.rig(name)
+
     def edit(self, relative_path, old, new):
         path = self.study.configs / relative_path
         text = path.read_text(encoding="utf-8")
@@ -55,7 +66,7 @@ class Lab:
 
     def start(self, line, stdin=subprocess.DEVNULL, **options):
         process = subprocess.Popen(
-            COMMAND + line.split(),
+            self.command + line.split(),
             cwd=self.root,
             env=self.env,
             stdin=stdin,
@@ -66,6 +77,11 @@ class Lab:
         )
         self.processes.append(process)
         return process
+
+    def start_at_terminal(self, line, typed=""):
+        terminal, keyboard = pty.openpty()
+        os.write(terminal, typed.encode())
+        return self.start(line, stdin=keyboard)
 
     def finish(self, process, code=0):
         output, _ = process.communicate(timeout=150)
@@ -97,6 +113,10 @@ class Lab:
 
     def sidecar(self):
         return json.loads(self.csv.with_suffix(".json").read_bytes())
+
+    def report(self):
+        self.do("analyze")
+        return (self.study.results / "report.html").read_text(encoding="utf-8")
 
     def snapshot(self):
         return {path: path.read_bytes() for path in self.study.data.glob("*/subject-*")}

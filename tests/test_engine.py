@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from experiments.engine import Stopped
+from experiments.pauses import Stopped
 from hardware.rig import CONTINUE, END_PRACTICE, MENU, STOP
 from stimuli.clips import Page
 from tests.stage import Stage
@@ -64,7 +64,7 @@ def test_escape_repeats_the_trial_and_a_stop_can_be_resumed(short):
     pages, _ = attend(short, "short", [*script, [MENU], [STOP]])
     assert ["E: end" in page for page in pages if "Paused" in page] == [True, False, False, False]
     assert short.sidecar()["interruptions"] == [
-        {"after_trial": 2, "reason": "stopped from the Escape menu"}
+        {"after_trial": 2, "reason": "stopped from the menu"}
     ]
     pages, _ = attend(short, "short", [["3"], ["4"]])
     assert not any("Practice" in page for page in pages)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from experiments.catalogue import experiment_of
-from hardware.refresh import measure_refresh_hz
+from hardware.refresh import measure_refresh
 from hardware.suitability import require_fit, require_refresh
 from records.errors import UserError
 from tests.stage import Stage
@@ -17,7 +17,7 @@ RUN = "run same-different --yes --observer"
     ("true_hz", "passes"), [(60, 0), (98.8, 0), (99.2, 1), (100.8, 1), (101.2, 0)]
 )
 def test_a_refresh_rate_over_one_percent_off(lab, true_hz, passes):
-    measured_hz = measure_refresh_hz(Stage(true_hz))
+    measured_hz = measure_refresh(Stage(true_hz)).hz
     assert measured_hz == pytest.approx(true_hz)
     if passes:
         require_refresh(lab.library.rig("crt"), measured_hz)

@@ -175,7 +175,7 @@ def test_a_begun_session_keeps_its_protocol_and_an_unbegun_one_takes_todays(lab)
         ("data.csv", lambda text: text.replace(b",0.4,", b",,"), "row 2, column rt_s: it must be"),
         ("data.csv", lambda text: text.replace(b",1,0.4,", b",-1,0.4,"), "'-1' is neither 1 nor 0"),
         ("data.json", lambda text: text[:100], "damaged"),
-        ("data.json", lambda text: text.replace(b'version": 1', b'version": 2'), "newer motionlab"),
+        ("data.json", lambda text: text.replace(b'version": 2', b'version": 99'), "newer motionlab"),
         ("plan.json", lambda text: text[:100], "plan.json is damaged"),
     ],
 )

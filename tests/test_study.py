@@ -10,9 +10,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from analysis.observers import model_observer
 from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
 from motionlab import UserError, load_study
+from records.names import Kind
 from tests.support import Lab, read_csv
 
 
@@ -122,9 +124,23 @@ def test_sessions_stored_in_format_1_open_whole_and_resume(tmp_path):
     assert loaded["started_at"].tolist() == [row["started_at"] for row in stored]
     assert loaded["series_px"][2] == json.loads(stored[2]["series_px"])
     for protocol in ("arrow-of-time-demo", "same-different-demo"):
-        lab.do(f"simulate {protocol}")
+        model = "DF2" if protocol.startswith("same") else "heuristic"
+        with lab.open(protocol, "demo", Kind.SIMULATED, model=model) as session:
+            settings = lab.library.rig("crt")
+            answers = model_observer(protocol.removesuffix("-demo"), model).seeded(1)
+            list(session.run(VirtualRig(stated_screen(settings, ""), answers), settings, "tester"))
     assert [row for row in lab.rows() if row["trial"] != "4"] == stored
-    assert len(lab.rows()) == 8
+    assert [row.keys() for row in lab.rows() if row["trial"] == "4"] == [
+        stored[0].keys(),
+        stored[-1].keys(),
+    ]
+
+    # Beside a session of today's format, they lack only the later columns.
+    lab.edit("orderings/arrow-of-time-demo.csv", "demo", "later")
+    lab.do("simulate arrow-of-time-demo")
+    both = load_study(lab.root, protocol="arrow-of-time-demo")
+    assert (len(both), both["rt_clock"].count()) == (8, 0)
+    assert "Luminance is nominal." in lab.report()
 
 
 @pytest.mark.parametrize(("trials", "timeouts"), [(1, 0), (4, 2)])

@@ -12,7 +12,7 @@ from experiments.arrow_of_time.planning import Trial
 from experiments.catalogue import experiment_of
 from experiments.same_different.planning import make_trial
 from hardware.frame_loop import ScreenRig
-from hardware.refresh import SoftwarePacing, measure_refresh_hz
+from hardware.refresh import SoftwarePacing, measure_refresh
 from hardware.rig import MENU, MenuRequested
 from hardware.virtual import VirtualRig
 from stimuli.answers import Answer
@@ -153,7 +153,7 @@ def test_refresh_is_measured_through_jitter_and_a_missed_frame(hz):
     lag = random.Random(2)
     stage = Stage(hz, lag_s=lambda: lag.uniform(0, 0.0003))
     stage.stalls_s[30] = 1.2 / hz
-    assert measure_refresh_hz(stage) == pytest.approx(hz, rel=0.002)
+    assert measure_refresh(stage).hz == pytest.approx(hz, rel=0.002)
 
 
 class Unsynced(Stage):
@@ -164,8 +164,8 @@ class Unsynced(Stage):
 
 @pytest.mark.parametrize("flips_per_s", [60, 400, 3000])
 def test_steady_flips_without_sync_are_not_taken_for_a_refresh_rate(flips_per_s):
-    assert measure_refresh_hz(Unsynced(flips_per_s)) is None
+    assert measure_refresh(Unsynced(flips_per_s)) is None
 
 
 def test_software_pacing_keeps_its_rate():
-    assert measure_refresh_hz(SoftwarePacing(Unsynced(700), 60)) == pytest.approx(60)
+    assert measure_refresh(SoftwarePacing(Unsynced(700), 60)).hz == pytest.approx(60)

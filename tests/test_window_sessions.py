@@ -1,7 +1,5 @@
 """Sessions in a real PsychoPy window, with key presses and clicks from xdotool."""
 
-import os
-import pty
 import time
 from datetime import datetime
 
@@ -14,17 +12,15 @@ from tests.support import read_csv, wait_until
 
 def test_calibrate_run_and_analyze_the_arrow_of_time(screen_lab):
     lab, person = screen_lab, Person(screen_lab)
-    terminal, keyboard = pty.openpty()
-    calibration = lab.start("calibrate lab --paced-hz 60", stdin=keyboard)
+    typed = "wide\n40,0 cm\n30\n55\n" + "\n" * 4
+    calibration = lab.start_at_terminal("calibrate lab --paced-hz 60", typed)
     wait_until(lambda: person.look()[0, 0, 0] == 160, "the page with the ruler")
-    os.write(terminal, b"wide\n40,0 cm\n30\n55\n")
     assert "'wide' is not a number" in person.reads_to_the_end(calibration)
 
     family = {"noise": "bimodal", "exponents": [0.1], "lengths": [8]}
     changes = {"families": [family], "training_trials": 1, "trials_per_block": 4}
     lab.add_protocol("short", "arrow-of-time-demo", ordering="arrow-of-time-frozen", **changes)
-    os.write(terminal, b"y\n")
-    session = lab.start("run short --observer 2 --operator tester", stdin=keyboard)
+    session = lab.start_at_terminal("run short --observer 2 --operator tester", "y\n")
     person.reads_on_until("green", "red")
     person.do("key Up")  # training takes no answer
     person.reads_on_until("white")

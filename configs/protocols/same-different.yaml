@@ -23,7 +23,7 @@ dots:
 
 fixation:
   diameter_deg: 0.5
-  colour: [140, 0, 0]        # nominal: 5.6 cd/m² on an sRGB monitor whose grey 128 is 22.0
+  colour: {cd_m2: 5.6, codes: [140, 0, 0]}   # cd/m² once luminance is calibrated; else the codes
 
 timing:
   motion_s: 0.5
@@ -41,6 +41,6 @@ feedback:                    # after a right answer; pitch, length and mark assu
   mark: {diameter_deg: 1, colour: [255, 255, 255]}   # on a rig without sound
   mark_s: 0.3
 
-background: [128, 128, 128]  # nominal: the paper's 22.0 cd/m²
+background: {cd_m2: 22.0, codes: [128, 128, 128]}   # on sRGB, in the ratio of 22.0 to 5.6 above
 text_colour: [0, 0, 0]
 font: Noto Sans

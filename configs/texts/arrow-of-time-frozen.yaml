@@ -8,8 +8,8 @@ advice: |
 main: |
   From now on your answers count. Watch each sample to the end, unless you are really sure.
 
-  UP arrow: harmless (green)
-  DOWN arrow: dangerous (red)
+  $green: harmless (green)
+  $red: dangerous (red)
 
   Press space to start.
 debriefing:

@@ -1,4 +1,5 @@
 # What the observer reads, one page per entry. Long lines wrap by themselves.
+# $green and $red become the keys or buttons that answer, such as "UP arrow".
 # Only the debriefing may give away what the study is about.
 instructions:
   - |
@@ -10,8 +11,8 @@ instructions:
   - |
     In the first samples of each strain, a dye shows you the truth: harmless bacteria are GREEN and dangerous ones are RED. After that the bacteria are white, and you decide.
 
-    UP arrow: harmless (green)
-    DOWN arrow: dangerous (red)
+    $green: harmless (green)
+    $red: dangerous (red)
 
     Your first press counts. The dye then shows you the right answer.
 
@@ -31,15 +32,15 @@ training: |
 warm_up: |
   Now $trials samples to warm up.
 
-  UP arrow: harmless (green)
-  DOWN arrow: dangerous (red)
+  $green: harmless (green)
+  $red: dangerous (red)
 
   Press space to start.
 main: |
   Now it is your turn, and your answers count.
 
-  UP arrow: harmless (green)
-  DOWN arrow: dangerous (red)
+  $green: harmless (green)
+  $red: dangerous (red)
 
   Press space to start.
 block_end: |

@@ -3,6 +3,7 @@
 from functools import partial
 
 from configs.arrow_of_time import ArrowProtocol
+from configs.devices import Luminance
 from configs.library import Library
 from experiments.arrow_of_time.planning import Trial, plan_session
 from experiments.arrow_of_time.tables import read_days, read_series
@@ -11,7 +12,7 @@ from experiments.plan import Phase
 from hardware.rig import Rig
 from records.columns import Row
 from stimuli.answers import COLOUR_OF_DIRECTION, Answer
-from stimuli.clips import Bars, DiskPath, Page, Still, TimedClip
+from stimuli.clips import Bars, Clip, DiskPath, Page, Still, TimedClip
 from stimuli.disk import BLUR_REACH_SD, Disk
 from stimuli.geometry import Screen, angle_deg
 
@@ -22,8 +23,8 @@ class ArrowOfTime(Experiment[Trial]):
     protocol: ArrowProtocol
     trial_type = Trial
 
-    def __init__(self, protocol: ArrowProtocol) -> None:
-        self.protocol = protocol
+    def __init__(self, protocol: ArrowProtocol, luminance: Luminance | None) -> None:
+        super().__init__(protocol, luminance)
         disk, bars, pixel_cm = protocol.disk, protocol.bars, protocol.reference.pixel_cm
         deg = partial(angle_deg, distance_cm=protocol.reference.distance_cm)
         span_cm = bars.gap_cm + 2 * bars.length_cm
@@ -31,6 +32,7 @@ class ArrowOfTime(Experiment[Trial]):
             deg(disk.diameter_cm), deg(disk.blur_sd_cm), disk.blur_gamma, deg(pixel_cm)
         )
         self.bars = Bars(deg(bars.width_cm), deg(bars.gap_cm), deg(span_cm), bars.colour)
+        self.palette.note(disk=disk.neutral, green_disk=disk.green, red_disk=disk.red)
         self.blank = Still(None, protocol.timing.blank_s)
         blurred_cm = disk.diameter_cm + 2 * BLUR_REACH_SD * disk.blur_sd_cm
         path_cm = 2 * protocol.series.bound_px * pixel_cm
@@ -42,14 +44,16 @@ class ArrowOfTime(Experiment[Trial]):
         motion = self.motion(trial)
 
         if phase == "training":
-            shown = rig.present([motion._replace(colour=true_colour)])
+            shown = rig.present([motion._replace(colour=true_colour)], triggers=["stimulus"])
             record(shown, {"response": None, "correct": None, "positions_seen": trial.length})
             return
 
         wait: TimedClip = Still(self.bars, timing.wait_s)
         if disk.stays_while_waiting:
             wait = motion._replace(series_px=trial.series_px[-1:], position_s=timing.wait_s)
-        shown = rig.present(answerable=[motion, wait], answers=_DIRECTION_OF_COLOUR)
+        shown = rig.present(
+            answerable=[motion, wait], answers=_DIRECTION_OF_COLOUR, triggers=["stimulus"]
+        )
 
         response = _DIRECTION_OF_COLOUR[shown.answer.name] if shown.answer else None
         correct = int(response == trial.direction) if response else None
@@ -58,7 +62,7 @@ class ArrowOfTime(Experiment[Trial]):
 
         last = [trial.series_px[seen - 1]]
         feedback = motion._replace(colour=true_colour, series_px=last, position_s=timing.feedback_s)
-        rig.present([feedback])
+        rig.present([feedback], triggers=["feedback"])
 
     def motion(self, trial: Trial) -> DiskPath:
         return DiskPath(
@@ -70,6 +74,11 @@ class ArrowOfTime(Experiment[Trial]):
             trial.noise,
             trial.exponent,
         )
+
+    def rehearsal(self) -> list[Clip]:
+        bound_px = self.protocol.series.bound_px
+        sweep_px = [bound_px * step / 10 for step in range(-10, 11)]
+        return [self.motion(Trial("gaussian", 1, len(sweep_px), "forward", sweep_px))]
 
     def read_ordering(self, library: Library) -> dict[str, list[Planner[Trial]]]:
         protocol, file = self.protocol, self.protocol.series.file

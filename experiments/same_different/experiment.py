@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from configs.devices import Luminance
 from configs.library import Library
 from configs.same_different import SameDifferentProtocol
 from experiments.experiment import Experiment, Planner, Record
@@ -15,7 +16,7 @@ from experiments.same_different.planning import (
 from hardware.rig import Rig
 from records.columns import Row
 from stimuli.answers import Answer
-from stimuli.clips import DotMotion, Page, Scale, Spot, Still, Tone
+from stimuli.clips import Clip, DotMotion, Page, Scale, Spot, Still, Tone
 from stimuli.dots import DotField
 from stimuli.geometry import Screen
 
@@ -24,34 +25,39 @@ class SameDifferent(Experiment[Trial]):
     protocol: SameDifferentProtocol
     trial_type = Trial
 
-    def __init__(self, protocol: SameDifferentProtocol) -> None:
-        self.protocol = protocol
+    def __init__(self, protocol: SameDifferentProtocol, luminance: Luminance | None) -> None:
+        super().__init__(protocol, luminance)
         dots, scale = protocol.dots, protocol.scale
         self.field = DotField(dots.count, dots.size_deg, dots.aperture_deg, dots.speed_deg_s)
-        self.fixation = Spot(protocol.fixation.diameter_deg, protocol.fixation.colour)
+        red = self.palette.colour("fixation", protocol.fixation.colour)
+        self.fixation = Spot(protocol.fixation.diameter_deg, red)
+        self.palette.note(dots=dots.colour)
         self.gap = Still(self.fixation, protocol.timing.gap_s)
         self.blank = Still(self.fixation, protocol.timing.fixation_s)
         self.scale = Scale(protocol.texts.labels, scale.width_deg, scale.box_height_deg)
         dots_deg, (width_deg, height_deg) = dots.aperture_deg + dots.size_deg, self.scale.extent_deg
         self.extent_deg = max(dots_deg, width_deg), max(dots_deg, height_deg)
         if feedback := protocol.feedback:
-            self.wants_sound = True
             self.tone = Tone(feedback.beep_hz, feedback.beep_s, feedback.beep_amplitude)
-            self.mark = Still(
-                Spot(feedback.mark.diameter_deg, feedback.mark.colour), feedback.mark_s
-            )
+            white = self.palette.colour("mark", feedback.mark.colour)
+            self.mark = Still(Spot(feedback.mark.diameter_deg, white), feedback.mark_s)
 
     def run_trial(self, rig: Rig, trial: Trial, phase: Phase, record: Record) -> None:
         first = self.motion(trial.first_deg, (trial.dot_seed, 1))
         second = self.motion(trial.second_deg, (trial.dot_seed, 2))
-        shown = rig.present([first, self.gap, second], [self.scale], self.scale.answers)
+        shown = rig.present(
+            [first, self.gap, second],
+            [self.scale],
+            self.scale.answers,
+            triggers=["stimulus", None, "second_stimulus", "scale"],
+        )
 
         assert shown.answer  # the scale waits
         box, boxes = int(shown.answer.name), len(self.scale.labels)
         says_same = box <= boxes / 2
         correct = says_same == (trial.first == trial.second)
         feedback = None
-        if correct and self.protocol.feedback:
+        if correct and self.tone:
             feedback = "beep" if rig.beep(self.tone) else "mark"
         result = {
             "response": "same" if says_same else "different",
@@ -62,11 +68,14 @@ class SameDifferent(Experiment[Trial]):
         record(shown, result)
 
         if feedback == "mark":
-            rig.present([self.mark])
+            rig.present([self.mark], triggers=["feedback"])
 
     def motion(self, direction_deg: float, seed: tuple[int, int]) -> DotMotion:
         colour, duration_s = self.protocol.dots.colour, self.protocol.timing.motion_s
         return DotMotion(self.field, colour, self.fixation, direction_deg, seed, duration_s)
+
+    def rehearsal(self) -> list[Clip]:
+        return [self.motion(45 * turn, (0, turn)) for turn in range(10)]
 
     def practice_trial(self, like: Trial, seed: int) -> Trial:
         return practice_trial(like, seed)

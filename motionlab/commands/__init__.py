@@ -6,7 +6,12 @@ from typing import Annotated
 
 import typer
 
+PAPERS_PROTOCOLS = ("arrow-of-time", "same-different")
+
 StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study folder.")]
+RigOption = Annotated[
+    str | None, typer.Option("--rig", metavar="NAME", help="Default: the last one calibrated.")
+]
 ProtocolArgument = Annotated[
     str,
     typer.Argument(

@@ -1,13 +1,14 @@
 """`motionlab calibrate`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from motionlab.commands import StudyOption, has_terminal
 from records.errors import UserError
-from records.names import config_name, refuse_lookalike
+
+Port = Annotated[str | None, typer.Option(metavar="PORT", help="Like /dev/ttyUSB0 or COM3.")]
 
 
 def calibrate(
@@ -22,71 +23,65 @@ def calibrate(
         float | None,
         typer.Option(help="If the display gives no sync, accept that and pace by software."),
     ] = None,
+    vpixx: Annotated[bool | None, typer.Option(help="Whether to drive a VIEWPixx.")] = None,
+    buttons: Annotated[
+        Literal["none", "responsepixx", "serial", "xid"] | None,
+        typer.Option(case_sensitive=False, help="The box, which you then map by pressing."),
+    ] = None,
+    buttons_port: Port = None,
+    buttons_baud: Annotated[
+        int | None, typer.Option(help="Default: 115200; XID tries all.")
+    ] = None,
+    triggers: Annotated[
+        Literal["none", "digital-out", "pixel-mode", "serial"] | None,
+        typer.Option(case_sensitive=False, help="How triggers are sent."),
+    ] = None,
+    triggers_port: Port = None,
+    luminance: Annotated[
+        Literal["none", "typed", "ls100"] | None,
+        typer.Option(case_sensitive=False, help="Type readings, or take them from a Minolta."),
+    ] = None,
+    photometer_port: Port = None,
+    readings: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Luminance from a table: code, grey, red, green, blue."),
+    ] = None,
     study: StudyOption = Path(),
 ) -> None:
-    """Describe this machine as a rig, and make it the study's default."""
+    """Describe this machine as a rig, and make it the study's default.
+
+    With no options it asks about everything. Given a device or luminance option alone, it changes
+    just that in a rig that exists.
+    """
     from configs.library import Library
-    from configs.rig import RigSettings
-    from configs.yaml_file import Document
-    from hardware.suitability import NO_SYNC_REMEDY, require_square_pixels
-    from hardware.survey import survey_screen
-    from records.sidecar import timestamp
+    from motionlab.calibration import Calibration, choose
     from records.study import Study
 
-    library = Library(Study.open(study).configs)
-    refuse_lookalike("rig", config_name(name), library.files("rigs"))
-    kept = library.rig(name).model_dump() if name in library.files("rigs") else {"name": name}
-    if kept.get("assumed"):
-        raise UserError(f"{name} stands for any screen. Give this rig a name of its own, like lab.")
-    if None in (width_cm, distance_cm) and not has_terminal():
-        raise UserError("There is no terminal to ask in. Give --width-cm and --distance-cm.")
+    rig = Calibration(Library(Study.open(study).configs), name)
+    chosen = any(option is not None for option in (vpixx, buttons, triggers, luminance, readings))
+    for option, given, needed in (
+        ("--buttons", buttons_port or buttons_baud, buttons),
+        ("--triggers", triggers_port, triggers),
+        ("--luminance", photometer_port, luminance),
+    ):
+        if given and not needed:
+            raise UserError(f"A port or baud rate was given without its device. Add {option}.")
+    if luminance and readings:
+        raise UserError("--readings takes the place of --luminance. Give one of them.")
+    if luminance == "typed" and not has_terminal():
+        raise UserError("There is no terminal to type readings in. Give --readings FILE.")
 
-    screen = int(kept.get("screen", 0)) if screen is None else screen
-    size_px, measured_hz = survey_screen(screen, with_ruler=width_cm is None)
-    if not measured_hz and not paced_hz:
-        raise UserError(
-            f"Screen {screen} gives no sync, so frames would tear and their timing be unknown. "
-            f"{NO_SYNC_REMEDY} To accept it all the same, add --paced-hz 60."
-        )
-    if width_cm is None:
-        width_cm, height_cm = _ask("Width of the picture"), _ask("Height of the picture")
-    if distance_cm is None:
-        distance_cm = _ask("Distance from the eyes to the screen")
-
-    measured = {
-        "screen": screen,
-        "size_px": size_px,
-        "width_cm": width_cm,
-        "distance_cm": distance_cm,
-        "refresh_hz": round(measured_hz, 2) if measured_hz else paced_hz,
-        "pacing": "display" if measured_hz else "software",
-        "calibrated_at": timestamp(),
-    }
-    rig = Document(kept | measured, {(): f"Rig {name}"}).validate(RigSettings)
-    if height_cm is not None:
-        require_square_pixels(size_px, width_cm, height_cm)
-    path = library.save_default_rig(rig)
-    typer.echo(
-        f"Rig {name} is now the default: {size_px[0]}×{size_px[1]} px, {width_cm:g} cm wide, "
-        f"viewed from {distance_cm:g} cm, at {rig.refresh_hz:g} Hz paced by {rig.pacing}.\n"
-        f"Saved in {path}"
-    )
-
-    from experiments.catalogue import experiment_of
-    from hardware.suitability import require_fit
-
-    for protocol in ("arrow-of-time", "same-different"):
-        try:
-            require_fit(rig, protocol, experiment_of(library.protocol(protocol)).extent_deg)
-        except UserError as error:
-            typer.echo(f"Note: {error}")
-
-
-def _ask(what: str) -> float:
-    from records.tables import number
-
-    while True:
-        try:
-            return number(typer.prompt(f"{what}, in cm").lower().strip().removesuffix("cm"))
-        except ValueError as error:
-            typer.echo(error)
+    sized = any(option is not None for option in (screen, width_cm, distance_cm, paced_hz))
+    if sized or not (chosen and rig.exists):
+        rig.measure_screen(screen, width_cm, height_cm, distance_cm, paced_hz)
+    if width_cm is None and not chosen:
+        vpixx = {"yes": True, "no": False}.get(choose("Drive a VIEWPixx?", "yes", "no") or "")
+        buttons = choose("Button box", "none", "responsepixx", "serial", "xid")
+        triggers = choose("Triggers", "none", "digital-out", "pixel-mode", "serial")
+        luminance = choose("Measure luminance", "none", "typed", "ls100")
+    rig.choose_devices(vpixx, buttons, buttons_port, buttons_baud, triggers, triggers_port)
+    if readings:
+        rig.read_luminance(readings)
+    elif luminance:
+        rig.measure_luminance(luminance, photometer_port)
+    rig.describe()

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import typer
 
-from motionlab.commands import StudyOption, has_terminal
+from motionlab.commands import PAPERS_PROTOCOLS, StudyOption, has_terminal
 from motionlab.commands.analyze import analyze
 from motionlab.commands.init import open_or_make
 from motionlab.commands.run import run
 from motionlab.commands.simulate import simulate
 from records.names import Kind
-
-_EXPERIMENTS = ("arrow-of-time", "same-different")
 
 
 def demo(study: StudyOption = Path("motionlab-demo")) -> None:
@@ -26,7 +24,7 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     unattended = ensure_screen() or not has_terminal()
     if unattended:
         typer.echo("There is no screen or no terminal, so a model observer plays.")
-    for protocol in _EXPERIMENTS:
+    for protocol in PAPERS_PROTOCOLS:
         autopilot = model_observer(protocol, None).name if unattended else None
         run(
             f"{protocol}-demo",
@@ -37,6 +35,6 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
             yes=True,
             study=try_out,
         )
-    for protocol in (*_EXPERIMENTS, "arrow-of-time-frozen"):
+    for protocol in (*PAPERS_PROTOCOLS, "arrow-of-time-frozen"):
         simulate(protocol, study=study)
     analyze(Kind.SIMULATED, study)

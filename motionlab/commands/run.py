@@ -1,12 +1,13 @@
 """`motionlab run`"""
 
 import getpass
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from motionlab.commands import ProtocolArgument, StudyOption, has_terminal
+from motionlab.commands import ProtocolArgument, RigOption, StudyOption, has_terminal
 from records.errors import UserError
 from records.names import Kind
 
@@ -17,9 +18,7 @@ def run(
     session: Annotated[
         int | None, typer.Option(metavar="N", help="Default: the first that is not finished.")
     ] = None,
-    rig: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: the last one calibrated.")
-    ] = None,
+    rig: RigOption = None,
     pilot: Annotated[
         bool, typer.Option("--pilot", help="Log as pilot data. Takes any id and any rig.")
     ] = False,
@@ -34,13 +33,20 @@ def run(
         str | None, typer.Option(metavar="NAME", help="Who runs it. Default: the login name.")
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask to confirm who and what.")] = False,
+    allow_fallback: Annotated[
+        bool,
+        typer.Option("--allow-fallback", help="If a device is missing, go on without asking."),
+    ] = False,
     study: StudyOption = Path(),
 ) -> None:
     """Run or resume an observer's next session."""
     from analysis.observers import model_observer
     from experiments.schedule import Schedule
+    from hardware.exercises import resting_findings
+    from hardware.findings import computer_findings
+    from hardware.peripherals import Peripherals
     from hardware.suitability import require_fit
-    from motionlab.sitting import describe, sit
+    from motionlab.sitting import QuickCheck, accept_fallback, describe, open_rig, sit
     from records.study import Study
 
     kind = Kind.SIMULATED if autopilot else Kind.PILOT if pilot else Kind.REAL
@@ -57,10 +63,22 @@ def run(
     if must_ask and not has_terminal():
         raise UserError(f"There is no terminal to confirm {name}. Add --yes.")
 
-    with schedule.open(name, model.name if model else None) as opened:
+    with ExitStack() as stack:
+        opened = stack.enter_context(
+            schedule.open(name, model.name if model else None, settings.luminance)
+        )
         if not settings.assumed:
             require_fit(settings, protocol, opened.experiment.extent_deg)
         typer.echo(describe(opened, schedule, settings))
+        peripherals = stack.enter_context(closing(Peripherals(settings)))
+        accept_fallback(peripherals, allow_fallback)
+        check = QuickCheck(settings)
+        for finding in (
+            *computer_findings(settings, opened.log.path.parent),
+            *resting_findings(peripherals.open, settings.buttons),
+        ):
+            check(finding)
         if must_ask:
             typer.confirm("Start?", default=True, abort=True)
-        sit(opened, settings, model, operator or getpass.getuser(), max_trials)
+        shown_on = stack.enter_context(open_rig(opened, settings, peripherals, check, model))
+        sit(opened, shown_on, settings, operator or getpass.getuser(), max_trials)

@@ -50,7 +50,7 @@ def simulate(
     open_or_make(study)
     trials = 0
     for name in waiting:
-        with schedule.open(name, observer.name, sync_each=False) as session:
+        with schedule.open(name, observer.name, settings.luminance, sync_each=False) as session:
             rig = VirtualRig(screen, observer.seeded(session.log.sidecar.seed))
             trials += sum(1 for _ in session.run(rig, settings, operator="simulate"))
     kept = f"; {len(names) - len(waiting)} were there already" if len(waiting) < len(names) else ""

@@ -1,0 +1,1 @@
+"""Button boxes, a trigger box and a photometer on serial ports."""

@@ -1,0 +1,1 @@
+"""A VIEWPixx and its RESPONSEPixx, through the vendor's pypixxlib."""
