@@ -32,3 +32,13 @@ def test_the_python_example(lab, monkeypatch, capsys):
     exec(example("analysis.md", "python"), names := {})
     assert (len(names["main"]), names["series"].shape) == (640, (1000, 100))
     assert "super_gaussian" in capsys.readouterr().out
+
+
+def test_the_device_examples(lab):
+    examples = re.findall("```yaml\n(.*?)```", (DOCS / "devices.md").read_text("utf-8"), re.DOTALL)
+    named = set()
+    for text in examples:
+        (lab.study.configs / "rigs/mine.yaml").write_text(f"extends: crt\n{text}")
+        rig = lab.library.rig("mine")
+        named |= {part.device for part in (rig.buttons, rig.triggers) if part}
+    assert named == {"responsepixx", "digital-out", "xid", "serial"}
