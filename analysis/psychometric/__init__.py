@@ -1,0 +1,1 @@
+"""Psychometric functions: the Bayesian model of psignifit 4 (Schütt et al., 2016)."""
