@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from configs.library import stored_protocol
+from configs.protocol import Protocol
 from records.columns import COLUMNS
 from records.errors import UserError
 from records.names import Kind
@@ -17,10 +19,11 @@ from records.study import Study
 class LoggedSession(NamedTuple):
     sidecar: Sidecar
     columns: dict[str, list[Any]]
+    protocol: Protocol
 
     @property
     def experiment(self) -> str:
-        return str(self.sidecar.protocol["experiment"])
+        return self.protocol.experiment
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,11 @@ def _load(study: Study, kind: Kind) -> Dataset:
                 )
             if not sidecar.sittings:  # planned, but never begun
                 continue
-            session = LoggedSession(sidecar, read_columns(path, sidecar))
+            session = LoggedSession(
+                sidecar,
+                read_columns(path, sidecar),
+                stored_protocol(sidecar.protocol, path.with_suffix(".json")),
+            )
             if session.columns["trial"]:
                 others = dataset.by_protocol.setdefault(sidecar.name.protocol, [])
                 if others and others[0].experiment != session.experiment:

@@ -5,8 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-_BLUE, _ORANGE = "#0072b2", "#d55e00"  # apart under every kind of colour blindness
-_NOISE_TITLES = {
+from analysis.plotting import BLUE, ORANGE
+
+NOISE_TITLES = {
     "super_gaussian": "Super-Gaussian",
     "bimodal": "Bimodal",
     "gaussian": "Gaussian",
@@ -20,7 +21,7 @@ def arrow_of_time_figure(table: pd.DataFrame) -> Figure:
     offsets = dict(zip(observers, np.linspace(-0.4, 0.4, len(observers) + 2)[1:-1], strict=True))
     by_length = table["length"].nunique() > 1
     panels = {}
-    for noise, title in _NOISE_TITLES.items():
+    for noise, title in NOISE_TITLES.items():
         if len(rows := table[table["noise"] == noise]):
             exponents = rows["exponent"].map("{:g}".format).replace("nan", "–")
             if not by_length:
@@ -34,9 +35,9 @@ def arrow_of_time_figure(table: pd.DataFrame) -> Figure:
 
     figure, axes = _panels([len(panel[2]) + 0.5 for panel in panels.values()])
     for ax, (title, (rows, x, names, axis)) in zip(axes, panels.items(), strict=True):
-        _points(ax, x + rows["observer"].map(offsets).to_numpy(), rows, _BLUE, "Observer")
+        _points(ax, x + rows["observer"].map(offsets).to_numpy(), rows, BLUE, "Observer")
         means = 100 * rows["accuracy"].groupby(x).mean()
-        ax.hlines(means, means.index - 0.42, means.index + 0.42, _ORANGE, label="Mean", zorder=3)
+        ax.hlines(means, means.index - 0.42, means.index + 0.42, ORANGE, label="Mean", zorder=3)
         ax.set_xticks(range(len(names)), names)
         ax.set(title=title, xlabel=axis, xlim=(-0.6, len(names) - 0.4))
     axes[0].legend(loc="lower left", frameon=False)
@@ -53,7 +54,7 @@ def same_different_figure(table: pd.DataFrame) -> Figure:
         for index, reference_deg in enumerate(references):
             own = (rows["reference_deg"] == reference_deg).to_numpy()
             colour, label = (
-                (_BLUE, _ORANGE)[index % 2],
+                (BLUE, ORANGE)[index % 2],
                 f"Around {reference_deg:+g}°".replace("-", "−"),
             )
             _points(ax, x[own], rows[own], colour, label, marker="os^v"[index % 4])
@@ -70,8 +71,8 @@ def frame_interval_figure(intervals_s: dict[str, np.ndarray], refresh_hz: float)
     period_ms = 1000 / refresh_hz
     for ax, (name, intervals) in zip(axes, intervals_s.items(), strict=True):
         ax.axhline(period_ms, color="0.6", linewidth=0.8, label=f"One refresh at {refresh_hz:g} Hz")
-        ax.axhline(2 * period_ms, color=_ORANGE, linewidth=0.8, label="A missed refresh")
-        ax.plot(np.cumsum(intervals), 1000 * intervals, ".", color=_BLUE, markersize=3)
+        ax.axhline(2 * period_ms, color=ORANGE, linewidth=0.8, label="A missed refresh")
+        ax.plot(np.cumsum(intervals), 1000 * intervals, ".", color=BLUE, markersize=3)
         ax.set(title=name, ylabel="Frame interval (ms)")
         ax.set_ylim(0, max(2.4 * period_ms, 1100 * intervals.max()))
     axes[-1].set_xlabel("Time since onset (s)")

@@ -10,12 +10,18 @@ from functools import cache, partial
 from statistics import NormalDist
 from typing import NamedTuple
 
-from analysis.heuristic import heuristic_scores
+import numpy as np
+
+from analysis.arrow_of_time.algorithms import Algorithms, Judge, conditions_of, resdep_order
+from analysis.cache import Cache
 from analysis.rules import Differencing
+from configs.arrow_of_time import ArrowProtocol
+from configs.protocol import Protocol
 from records.errors import UserError, suggestion
 from stimuli.answers import GREEN, RED, Answer, Model
 from stimuli.clips import Clip, DiskPath, DotMotion, Scale
 from stimuli.seeds import derive_seed
+from stimuli.series import Process
 
 _RESPONSE_S = 0.4
 
@@ -27,12 +33,19 @@ ASYMMETRY = 0.3
 _normal_quantile = NormalDist().inv_cdf
 
 
-def heuristic(seed: int, clips: Sequence[Clip]) -> Answer:
+def _watcher(
+    protocol: ArrowProtocol, algorithms: Algorithms, judge: Judge, seed: int, clips: Sequence[Clip]
+) -> Answer:
     """Watches the whole series, and tosses a coin on a tie."""
     path = clips[0]
     assert isinstance(path, DiskPath)
-    score = heuristic_scores(path.series_px, path.noise)[0]
-    forward = score > 0 if score else derive_seed(seed, *path.series_px) % 2
+    own_seed, process = (
+        derive_seed(seed, *path.series_px),
+        Process.of(protocol.series, path.exponent),
+    )
+    series = np.array([path.series_px])
+    score = algorithms.scores(judge, series, process, own_seed, resdep_order(protocol))[0]
+    forward = score > 0 if score else own_seed % 2
     return Answer(GREEN if forward else RED, len(path.series_px) * path.position_s + _RESPONSE_S)
 
 
@@ -67,16 +80,12 @@ class ModelObserver(NamedTuple):
         return partial(self.answer, seed)
 
 
-# The first of each experiment is its default.
-_OBSERVERS = {
-    "arrow-of-time": [ModelObserver("heuristic", heuristic)],
-    "same-different": [ModelObserver("DF2", df2)],
-}
-
-
-def model_observer(experiment: str, name: str | None) -> ModelObserver:
-    for observer in _OBSERVERS[experiment]:
-        if name is None or name.lower() == observer.name.lower():
-            return observer
-    known = [observer.name for observer in _OBSERVERS[experiment]]
-    raise UserError(f"{name!r} is no model of {experiment}. {suggestion(str(name), known)}")
+def model_observer(protocol: Protocol, name: str | None, cache: Cache) -> ModelObserver:
+    if isinstance(protocol, ArrowProtocol):
+        judge, algorithms = Judge.named(name or "heuristic"), Algorithms(cache)
+        if judge.method == "network":
+            algorithms.train(conditions_of(protocol))
+        return ModelObserver(str(judge), partial(_watcher, protocol, algorithms, judge))
+    if name is None or name.lower() == "df2":
+        return ModelObserver("DF2", df2)
+    raise UserError(f"{name!r} is no model of same-different. {suggestion(name, ['DF2'])}")

@@ -25,7 +25,10 @@ def seconds(study, line):
 
 def one_study(study, protocol, observers):
     simulate = f"simulate {protocol} --observers {observers}"
+    if observers == 10:  # with experiment 2, as in the paper
+        seconds(study, "simulate arrow-of-time-frozen --model bayes-early")
     times = {"simulate": seconds(study, simulate), "analyze": seconds(study, "analyze")}
+    times["analyze again"] = seconds(study, "analyze")
     session = next(study.glob("data/subject-1/*session-1*.csv")).relative_to(study)
     for out in ("frames", "film.mp4"):
         times[f"replay to {out}"] = seconds(study, f"replay {session} --trial 11 --out {out}")

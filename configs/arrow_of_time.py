@@ -92,6 +92,20 @@ class Timing(Settings):
     blank_s: Seconds
 
 
+class Screening(Settings):
+    """Supplement A.2.2. The analysis flags those who fall short, and deletes nothing."""
+
+    accuracy: float = Field(default=0.675, ge=0, le=1)
+    easiest_levels: int = Field(default=3, ge=1)  # of a family, pooled
+
+
+class Bonus(Settings):
+    """Supplement A.2.2: for more than this accuracy at each of these."""
+
+    accuracy: float = Field(default=0.65, ge=0, le=1)
+    exponents: tuple[Exponent | None, ...] = (1.41, 0.76, None)  # null is smoothed uniform
+
+
 class ArrowTexts(Texts):
     advice: Text
     training: Text
@@ -109,6 +123,8 @@ class ArrowProtocol(Protocol):
     disk: Disk
     bars: Bars
     timing: Timing
+    screening: Screening = Screening()
+    bonus: Bonus = Bonus()
     texts: ArrowTexts
 
     @model_validator(mode="after")

@@ -10,9 +10,11 @@ from records.errors import UserError
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["UserError", "generate_series", "load_study"]
+    from analysis.psychometric.fit import PsychometricFit
+
+__all__ = ["UserError", "classify_series", "fit_psychometric", "generate_series", "load_study"]
 
 
 def load_study(
@@ -56,6 +58,41 @@ def generate_series(
     `noise` is `bimodal` (exponent under 1), `super_gaussian` (over 1), `gaussian` or
     `smoothed_uniform`. Unlike a session's series, these are not kept within the screen.
     """
-    from experiments.arrow_of_time.published import published_series
+    from analysis.arrow_of_time.published import published_series
 
     return published_series(noise, exponent, count, length, direction, seed)
+
+
+def classify_series(
+    series: ArrayLike, method: str, noise: str | None = None, exponent: float | None = None
+) -> NDArray[np.float64]:
+    """One score per row: positive for forward, negative for backward, and zero for a tie.
+
+    `resdep` and `heuristic` take any series; without `noise`, the heuristic goes by the kurtosis.
+    `bayes`, `exact` and `network` give log odds under the paper's process, in its pixels, and need
+    `noise` and `exponent` as `generate_series` does. A network trains on first use.
+    """
+    from analysis.arrow_of_time.published import classified
+
+    return classified(series, method, noise, exponent)
+
+
+def fit_psychometric(
+    levels: ArrayLike,
+    correct: ArrayLike,
+    trials: ArrayLike = 1,
+    sigmoid: str = "normal",
+    slope: str | None = None,
+    *,
+    guess: float | None = 0.5,
+    log_axis: bool = False,
+) -> PsychometricFit:
+    """psignifit 4's Bayesian beta-binomial fit to `correct` answers out of `trials` at each level.
+
+    `sigmoid` is `normal` or `logistic`. `slope` is `rising` or `falling`, by default from the data.
+    A `guess` of None is fitted too. Check `in_range` before you use `threshold`.
+    """
+    from analysis.psychometric.blocks import Blocks
+    from analysis.psychometric.fit import PsychometricFit
+
+    return PsychometricFit(Blocks.of(levels, correct, trials), sigmoid, slope, guess, log_axis)

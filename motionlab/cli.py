@@ -6,7 +6,18 @@ from types import FrameType
 
 import typer
 
-from motionlab.commands import analyze, calibrate, check, demo, init, replay, run, simulate
+from motionlab.commands import (
+    analyze,
+    calibrate,
+    check,
+    classify,
+    demo,
+    fit,
+    init,
+    replay,
+    run,
+    simulate,
+)
 from records.errors import UserError
 
 app = typer.Typer(
@@ -25,8 +36,10 @@ for command in (
     simulate.simulate,
     replay.replay,
     analyze.analyze,
+    classify.classify,
 ):
     app.command()(command)
+app.add_typer(fit.app, name="fit")
 
 
 class Terminated(BaseException):

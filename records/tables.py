@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +26,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     lines: list[int]  # of each row in the file, from 1
+    separator: str
 
     def column(self, name: str, parse: Callable[[str], T]) -> list[T]:
         """A column's cells, trimmed and parsed. `parse` raises ValueError with the remedy."""
@@ -44,7 +45,10 @@ class Table:
 
 
 def read_table(path: Path, required: Sequence[str]) -> Table:
-    """Read the table whose header names the required columns, in any case and order."""
+    """Read the table whose header names the required columns, in any case and order.
+
+    With none required, the header is found by its text, and without one columns go by number.
+    """
     try:
         text = read_bytes(path, _LIMIT_MB).decode("utf-8-sig")
         return _parse(path, text, required)
@@ -57,10 +61,12 @@ def read_table(path: Path, required: Sequence[str]) -> Table:
 def _parse(path: Path, text: str, required: Sequence[str]) -> Table:
     file = io.StringIO(text, newline="")
     top = list(islice(file, _TITLE_LINES))
-    header_line, separator, header = _find_header(path, top, required)
+    header_line, separator, header = (
+        _find_header(path, top, required) if required else _find_layout(path, top)
+    )
     file.seek(sum(map(len, top[:header_line])))
     reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-    table = Table(path, header, [], [])
+    table = Table(path, header, [], [], separator)
     for cells in reader:
         if not any(map(str.strip, cells)):
             continue
@@ -99,6 +105,43 @@ def _find_header(path: Path, top: list[str], required: Sequence[str]) -> tuple[i
     return number, separator, header
 
 
+def _find_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
+    """The last of the top lines is data, and shows the separator. A comma may be a decimal one."""
+    if not (
+        filled := [(n, line) for n, line in enumerate(top, 1) if line.strip(f"{_SEPARATORS} \r\n")]
+    ):
+        raise UserError(f"{path} is empty.")
+    separator = next((each for each in "\t;|, " if each in filled[-1][1].strip(" \r\n")), ";")
+    reader = csv.reader(
+        (line.rstrip(" \r\n") for _, line in filled), delimiter=separator, skipinitialspace=True
+    )
+    rows = [(n, cells) for (n, _), cells in zip(filled, reader, strict=False)]
+    last = rows[-1][1]
+    numeric = [index for index, cell in enumerate(last) if is_number(cell)]
+    above = list(
+        takewhile(
+            lambda row: not any(is_number(row[1][i]) for i in numeric[-1:] if i < len(row[1])), rows
+        )
+    )
+    if (
+        above
+        and numeric
+        and len(above[-1][1]) > numeric[-1]
+        and any(above[-1][1][i] for i in numeric)
+    ):
+        line, names = above[-1][0], [keyword(cell) for cell in above[-1][1]]
+        return (
+            line,
+            separator,
+            [
+                name if name and names.count(name) == 1 else str(n)
+                for n, name in enumerate(names, 1)
+            ],
+        )
+    widest = max(len(cells) for _, cells in rows)
+    return above[-1][0] if above and numeric else 0, separator, [str(n + 1) for n in range(widest)]
+
+
 def keyword(text: str) -> str:
     """`Super-Gaussian` and ` super gaussian ` both give `super_gaussian`."""
     return re.sub(r"[\W_]+", "_", text.lower()).strip("_")
@@ -122,6 +165,14 @@ def number(cell: str) -> float:
     if not math.isfinite(value):
         raise ValueError(f"{cell!r} is not a number. Write it like 4 or -4.5.")
     return value
+
+
+def is_number(cell: str) -> bool:
+    try:
+        number(cell.strip())
+    except ValueError:
+        return False
+    return True
 
 
 def whole_number(cell: str) -> int:

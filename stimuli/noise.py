@@ -27,6 +27,17 @@ class Noise:
             return math.sqrt(self.variance * math.gamma(1 / c) / math.gamma(3 / c))
         return math.sqrt(self.variance * math.sqrt(math.pi) / (2**r * math.gamma(r + 0.5)))
 
+    def log_density(self, sizes: NDArray[np.float64]) -> NDArray[np.float64]:
+        """At these distances from zero, which must be positive. It is always finite."""
+        log_u = np.log(sizes) - math.log(self.scale)
+        if (r := self.exponent) is None:
+            c = UNIFORM_STEEPNESS
+            shape, area = -np.exp(np.minimum(c * log_u, 300)), 2 * math.gamma(1 + 1 / c)
+        else:
+            shape = (1 / r - 1) * log_u - np.exp((2 / r * log_u).clip(-300, 300)) / 2
+            area = r * math.sqrt(2 * math.pi)
+        return np.asarray(shape - math.log(area * self.scale))
+
     def draw(self, random: Random, shape: tuple[int, int]) -> NDArray[np.float64]:
         if self.exponent is None:
             # A uniform variable times Gamma(1 + 1/c)^(1/c) has exactly the density exp(−|z|^c).

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,12 @@ class BoundTooTightError(ValueError):
     """Hardly any series stays within the bound."""
 
 
+class SeriesSettings(Protocol):
+    coefficients: tuple[float, ...]
+    burn_in: int
+    noise_variance_px2: float
+
+
 @dataclass(frozen=True)
 class Process:
     """x[t] = coefficients[0]·x[t−1] + coefficients[1]·x[t−2] + … + noise, started from zeros."""
@@ -23,6 +30,11 @@ class Process:
     coefficients: tuple[float, ...]
     noise: Noise
     burn_in: int
+
+    @classmethod
+    def of(cls, settings: SeriesSettings, exponent: float | None) -> Self:
+        noise = Noise(None if exponent is None else float(exponent), settings.noise_variance_px2)
+        return cls(settings.coefficients, noise, settings.burn_in)
 
     def draw(self, random: Random, count: int, length: int) -> NDArray[np.float64]:
         """Forward series, one per row."""

@@ -7,7 +7,9 @@ import pty
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import pytest
 import yaml
 
 from configs.library import Library
@@ -17,6 +19,16 @@ from records.sidecar import timestamp
 from records.study import Study
 
 COMMAND = [sys.executable, "-m", "motionlab"]
+
+REFERENCE = Path(__file__).with_name("reference")
+
+
+def outside(name):
+    """Other people's data, which are not part of the project."""
+    beside = Path(__file__).parents[2] / "shared" / "outside"
+    if not (path := Path(os.environ.get("MOTIONLAB_OUTSIDE_DATA", beside), name)).exists():
+        pytest.skip(f"{name} is not here")
+    return path
 
 
 def wait_until(condition, what, timeout_s=40):
@@ -51,6 +63,18 @@ class Lab:
         path = self.study.configs / "protocols" / f"{name}.yaml"
         path.write_text(yaml.safe_dump({"extends": extends, **changes}))
 
+    def shorten_arrow_of_time(self):
+        """Fewer and shorter conditions, for which networks train in a moment."""
+        for old, new in (
+            ("4, 2, 1.8, 1.6, 1.41, 1.3", "2"),
+            ("0.3, 0.5, 0.6, 0.7, 0.76, 0.8", "0.5"),
+        ):
+            self.edit("protocols/arrow-of-time.yaml", old, new)
+        for _ in range(4):
+            self.edit("protocols/arrow-of-time.yaml", "lengths: [100]", "lengths: [12]")
+        self.edit("protocols/arrow-of-time-frozen.yaml", "100, 50, 25, 20, 16, 12, 8, ", "12, ")
+        self.edit("protocols/arrow-of-time-frozen.yaml", "1002, 1003, 1004, 1005, 1006, 1007, ", "")
+
     def add_rig(self, name, **settings):
         """A measured rig that matches the virtual screen."""
         screen = {"size_px": [800, 600], "width_cm": 40, "distance_cm": 55, "refresh_hz": 60}
@@ -84,7 +108,7 @@ class Lab:
         return self.start(line, stdin=keyboard)
 
     def finish(self, process, code=0):
-        output, _ = process.communicate(timeout=150)
+        output, _ = process.communicate(timeout=400)
         assert process.returncode == code, output
         assert "Traceback" not in output
         return output

@@ -34,6 +34,14 @@ def test_the_python_example(lab, monkeypatch, capsys):
     assert "super_gaussian" in capsys.readouterr().out
 
 
+def test_the_fitting_and_classifying_examples(capsys):
+    exec(example("psychometric.md", "python"), names := {})
+    assert names["low"] < names["level"] < names["high"]
+    assert capsys.readouterr().out.startswith("0.6")
+    exec(example("arrow-of-time.md", "python"), names)
+    assert 0.87 < (names["scores"] > 0).mean() < 0.93
+
+
 def test_the_device_examples(lab):
     examples = re.findall("```yaml\n(.*?)```", (DOCS / "devices.md").read_text("utf-8"), re.DOTALL)
     named = set()

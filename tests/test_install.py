@@ -7,6 +7,8 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
+from tests.support import Lab
+
 CHECKOUT = Path(__file__).parents[1]
 
 
@@ -22,6 +24,7 @@ def test_the_demo_runs_twice_from_a_wheel_with_one_top_level_package(lab, tmp_pa
     (folder := tmp_path / "my études").mkdir()
     for name in ("analysis", "configs", "experiments", "hardware", "records", "stimuli"):
         (folder / f"{name}.py").write_text("raise SystemExit('the user module was imported')")
+    Lab(folder / "motionlab-demo").shorten_arrow_of_time()
     for _ in range(2):
         done = subprocess.run(
             [sys.executable, "-m", "motionlab", "demo"],

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from analysis.heuristic import heuristic_scores
+from analysis.arrow_of_time.heuristic import heuristic_scores
 from configs.library import Library
 from experiments.catalogue import experiment_of
 from records.errors import UserError

@@ -8,11 +8,13 @@ import shutil
 import signal
 import time
 from contextlib import closing
+from functools import partial
 from itertools import islice
 
 import pytest
 
-from analysis.observers import model_observer
+from analysis.cache import Cache
+from analysis.observers import df2, model_observer
 from experiments.schedule import Schedule
 from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
@@ -45,7 +47,7 @@ def size(lab):
 def sit(lab, count=None, protocol="same-different-demo", observer=None):
     with lab.open(protocol, "demo", Kind.SIMULATED, model="any") as session:
         settings = lab.library.rig("crt")
-        model = model_observer(session.experiment.protocol.experiment, None).seeded(1)
+        model = model_observer(session.experiment.protocol, None, Cache()).seeded(1)
         rig = VirtualRig(stated_screen(settings, protocol), observer or model)
         with closing(session.run(rig, settings, "tester")) as rows:
             return list(islice(rows, count))
@@ -175,7 +177,11 @@ def test_a_begun_session_keeps_its_protocol_and_an_unbegun_one_takes_todays(lab)
         ("data.csv", lambda text: text.replace(b",0.4,", b",,"), "row 2, column rt_s: it must be"),
         ("data.csv", lambda text: text.replace(b",1,0.4,", b",-1,0.4,"), "'-1' is neither 1 nor 0"),
         ("data.json", lambda text: text[:100], "damaged"),
-        ("data.json", lambda text: text.replace(b'version": 2', b'version": 99'), "newer motionlab"),
+        (
+            "data.json",
+            lambda text: text.replace(b'version": 2', b'version": 99'),
+            "newer motionlab",
+        ),
         ("plan.json", lambda text: text[:100], "plan.json is damaged"),
     ],
 )
@@ -191,7 +197,7 @@ def test_damaged_files_are_refused_and_left_as_they_are(lab, suffix, change, mes
 
 def test_each_row_is_synced_before_it_is_yielded_and_a_failure_stops_the_session(lab, monkeypatch):
     schedule, settings = Schedule(lab.study, "same-different"), lab.library.rig("crt")
-    rig = VirtualRig(stated_screen(settings, ""), model_observer("same-different", None).seeded(1))
+    rig = VirtualRig(stated_screen(settings, ""), partial(df2, 1))
     (name,), synced = schedule.sessions("1", Kind.SIMULATED), []
 
     def full(descriptor):

@@ -10,19 +10,13 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from analysis.cache import Cache
 from analysis.observers import model_observer
 from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
 from motionlab import UserError, load_study
 from records.names import Kind
 from tests.support import Lab, read_csv
-
-
-@pytest.fixture
-def cohort(lab):
-    lab.do("simulate arrow-of-time --observers 2")
-    lab.do("simulate same-different --observers 2")
-    return lab
 
 
 def relabel(lab, observer, kind):
@@ -33,46 +27,51 @@ def relabel(lab, observer, kind):
         renamed.write_bytes(renamed.read_bytes().replace(b'"simulated"', f'"{kind}"'.encode()))
 
 
-def test_files_columns_and_dataset_description(cohort):
-    assert cohort.csvs()[0].relative_to(cohort.root) == Path(
+def test_files_columns_and_dataset_description(lab):
+    lab.do("simulate arrow-of-time --observers 2")
+    lab.do("simulate same-different --observers 2")
+    assert lab.csvs()[0].relative_to(lab.root) == Path(
         "data/subject-1/subject-1_task-arrowoftime_session-1_condition-simulated_data.csv"
     )
-    frames = [pd.read_csv(path) for path in cohort.csvs()]
+    frames = [pd.read_csv(path) for path in lab.csvs()]
     assert [len(frame) for frame in frames] == [340, 340, 781] * 2
     assert {frame.columns[-1] for frame in frames} == {"end"}
-    description = json.loads((cohort.root / "dataset_description.json").read_bytes())
+    description = json.loads((lab.root / "dataset_description.json").read_bytes())
     listed = [variable["name"] for variable in description["variableMeasured"]]
     assert sorted(listed) == sorted({name for frame in frames for name in frame})
 
-    (planned,) = cohort.csvs()[0].parent.glob("*arrowoftime_session-1*plan.json")
+    (planned,) = lab.csvs()[0].parent.glob("*arrowoftime_session-1*plan.json")
     series = [
         t["series_px"] for b in json.loads(planned.read_bytes())["blocks"] for t in b["trials"]
     ]
     assert frames[0]["series_px"].map(json.loads).tolist() == series
-    assert load_study(cohort.root, protocol="arrow-of-time")["series_px"][:340].tolist() == series
+    assert load_study(lab.root, protocol="arrow-of-time")["series_px"][:340].tolist() == series
 
 
-def test_analysis_counts_answered_main_trials_and_ignores_todays_configs(cohort):
-    shutil.rmtree(cohort.study.configs)
-    cohort.do("analyze")
+def test_analysis_counts_answered_main_trials_and_ignores_todays_configs(lab):
+    lab.shorten_arrow_of_time()
+    lab.do("simulate arrow-of-time --observers 2")
+    lab.do("simulate same-different --observers 2")
+    shutil.rmtree(lab.study.configs)
+    lab.do("analyze")
     for protocol, keys in (
         ("arrow-of-time", ("observer", "noise", "exponent")),
         ("same-different", ("observer",)),
     ):
-        main = [r for r in cohort.rows() if (r["protocol"], r["phase"]) == (protocol, "main")]
+        main = [r for r in lab.rows() if (r["protocol"], r["phase"]) == (protocol, "main")]
 
         def key(row, keys=keys):
             return tuple(row[name].removesuffix(".0") for name in keys)
 
-        table = read_csv(cohort.study.results / f"{protocol}_simulated_accuracy.csv")
+        table = read_csv(lab.study.results / f"{protocol}_simulated_accuracy.csv")
         assert {key(row): int(row["answered"]) for row in table} == Counter(map(key, main))
         right = Counter(key(row) for row in main if row["correct"] == "1")
         assert {key(row): int(row["correct"]) for row in table} == right
-        pdf = cohort.study.results / f"{protocol}_simulated_accuracy.pdf"
+        pdf = lab.study.results / f"{protocol}_simulated_accuracy.pdf"
         assert pdf.read_bytes().startswith(b"%PDF")
-    page = (cohort.study.results / "report.html").read_text(encoding="utf-8")
+    page = (lab.study.results / "report.html").read_text(encoding="utf-8")
     assert "These are simulated data" in page
-    assert page.count("data:image/svg+xml") == 2
+    assert page.count("data:image/svg+xml") == len(list(lab.study.results.glob("*.pdf")))
 
 
 def test_kinds_are_never_pooled(lab):
@@ -127,7 +126,7 @@ def test_sessions_stored_in_format_1_open_whole_and_resume(tmp_path):
         model = "DF2" if protocol.startswith("same") else "heuristic"
         with lab.open(protocol, "demo", Kind.SIMULATED, model=model) as session:
             settings = lab.library.rig("crt")
-            answers = model_observer(protocol.removesuffix("-demo"), model).seeded(1)
+            answers = model_observer(session.experiment.protocol, model, Cache()).seeded(1)
             list(session.run(VirtualRig(stated_screen(settings, ""), answers), settings, "tester"))
     assert [row for row in lab.rows() if row["trial"] != "4"] == stored
     assert [row.keys() for row in lab.rows() if row["trial"] == "4"] == [

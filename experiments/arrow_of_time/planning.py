@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from configs.arrow_of_time import ArrowProtocol, Family, Series
+from configs.arrow_of_time import ArrowProtocol, Family
 from experiments.plan import Block, Phase, Plan, draw_block, fill
 from records.columns import DIRECTIONS
 from records.errors import UserError
-from stimuli.noise import Noise
 from stimuli.seeds import derive_seed, stream
 from stimuli.series import BoundTooTightError, Process
 
@@ -22,10 +21,6 @@ class Trial:
     length: int
     direction: str
     series_px: list[float]
-
-
-def process_of(series: Series, exponent: float | None) -> Process:
-    return Process(series.coefficients, Noise(exponent, series.noise_variance_px2), series.burn_in)
 
 
 def plan_session(
@@ -95,7 +90,7 @@ def _draw(
     random, bound_px = stream(seed), protocol.series.bound_px
     directions = draw_block(DIRECTIONS, count, balanced, random)
     try:
-        process = process_of(protocol.series, exponent)
+        process = Process.of(protocol.series, exponent)
         series, redrawn = process.draw_within(bound_px, random, count, length)
     except BoundTooTightError:
         raise UserError(

@@ -1,14 +1,29 @@
 """One module per command. Each defers its imports, so that `--help` answers at once."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
+
+if TYPE_CHECKING:
+    from analysis.cache import Cache
+
+T = TypeVar("T")
 
 PAPERS_PROTOCOLS = ("arrow-of-time", "same-different")
 
 StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study folder.")]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A table, such as a CSV.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+ByOption = Annotated[
+    list[str] | None, typer.Option(metavar="COL", help="One fit per value. Repeatable.")
+]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COL=VALUE", help="Use only these rows. Also COL!=VALUE. Repeatable."),
+]
 RigOption = Annotated[
     str | None, typer.Option("--rig", metavar="NAME", help="Default: the last one calibrated.")
 ]
@@ -24,3 +39,29 @@ ProtocolArgument = Annotated[
 
 def has_terminal() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
+
+
+def progress_bar(steps: Iterable[T], description: str, total: int) -> Iterable[T]:
+    from rich.progress import track
+
+    return track(steps, description, total)
+
+
+def cache_of(study: Path) -> "Cache":
+    from analysis.cache import Cache
+    from records.study import Study
+
+    return Cache(Study(study).results / "cache", progress_bar)
+
+
+def remark(text: str) -> None:
+    """Beside the result, on standard error."""
+    typer.echo(text, err=True)
+
+
+def print_json(rows: list[dict[str, Any]]) -> None:
+    """JSON has no infinity or NaN, so those become null."""
+    import json
+
+    finite = json.loads(json.dumps(rows), parse_constant=lambda _: None)
+    typer.echo(json.dumps(finite, indent=2))

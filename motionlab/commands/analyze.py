@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from motionlab.commands import StudyOption
+from motionlab.commands import StudyOption, cache_of
 from records.errors import UserError
 from records.names import Kind
 
@@ -24,7 +24,7 @@ def analyze(
 
     folder = Study.open(study)
     dataset = load_dataset(folder, kind)
-    report = write_report(dataset, folder.results, study.resolve().name)
+    report = write_report(dataset, folder.results, study.resolve().name, cache_of(study))
     typer.echo(f"Report on the {dataset.kind} data: {report.resolve()}")
     if dataset.problems:
         raise UserError("\n".join(["The report leaves out these sessions.", *dataset.problems]))

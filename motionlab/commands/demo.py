@@ -12,10 +12,11 @@ from motionlab.commands.run import run
 from motionlab.commands.simulate import simulate
 from records.names import Kind
 
+_PLAYERS = dict(zip(PAPERS_PROTOCOLS, ("heuristic", "DF2"), strict=True))
+
 
 def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     """Try a few trials of each experiment, then simulate a cohort and write its report."""
-    from analysis.observers import model_observer
     from hardware.virtual_screen import ensure_screen
 
     # The shortened sessions get a study of their own, which keeps them out of the report.
@@ -25,7 +26,7 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     if unattended:
         typer.echo("There is no screen or no terminal, so a model observer plays.")
     for protocol in PAPERS_PROTOCOLS:
-        autopilot = model_observer(protocol, None).name if unattended else None
+        autopilot = _PLAYERS[protocol] if unattended else None
         run(
             f"{protocol}-demo",
             observer,

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from motionlab.commands import ProtocolArgument, RigOption, StudyOption, has_terminal
+from motionlab.commands import ProtocolArgument, RigOption, StudyOption, cache_of, has_terminal
 from records.errors import UserError
 from records.names import Kind
 
@@ -27,7 +27,7 @@ def run(
     ] = None,
     autopilot: Annotated[
         str | None,
-        typer.Option(metavar="MODEL", help="heuristic or DF2 answers; logged as simulated."),
+        typer.Option(metavar="MODEL", help="This model answers; logged as simulated."),
     ] = None,
     operator: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who runs it. Default: the login name.")
@@ -51,7 +51,7 @@ def run(
 
     kind = Kind.SIMULATED if autopilot else Kind.PILOT if pilot else Kind.REAL
     schedule = Schedule(Study.open(study), protocol)
-    model = model_observer(schedule.protocol.experiment, autopilot) if autopilot else None
+    model = model_observer(schedule.protocol, autopilot, cache_of(study)) if autopilot else None
     name = schedule.choose(schedule.sessions(observer, kind, any_id=pilot), session)
     settings = schedule.library.rig(rig)
     if settings.assumed and kind is Kind.REAL:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from motionlab.commands import ProtocolArgument, StudyOption
+from motionlab.commands import ProtocolArgument, StudyOption, cache_of
 from motionlab.commands.init import open_or_make
 from records.errors import UserError
 from records.names import Kind
@@ -17,7 +17,7 @@ def simulate(
         int | None, typer.Option(min=1, metavar="N", help="The first N of the table. Default: all.")
     ] = None,
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="heuristic or DF2, by experiment.")
+        str | None, typer.Option(metavar="NAME", help="Default: heuristic or DF2, by experiment.")
     ] = None,
     seed: Annotated[
         int | None, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Default: the protocol's.")
@@ -32,7 +32,7 @@ def simulate(
     from records.study import Study
 
     schedule = Schedule(Study(study), protocol, seed)
-    observer = model_observer(schedule.protocol.experiment, model)
+    observer = model_observer(schedule.protocol, model, cache_of(study))
     if observers and observers > len(schedule.observers):
         raise UserError(
             f"The ordering table of {protocol} lists only {len(schedule.observers)} observers. "

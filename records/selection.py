@@ -1,0 +1,88 @@
+"""Choosing rows and columns from any lab's table."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import compress
+from pathlib import Path
+from typing import TypeVar
+
+from records.errors import UserError
+from records.names import natural_order
+from records.tables import is_number, keyword, number, read_table
+
+T = TypeVar("T")
+
+_BLANK = {"", "na", "nan", "n/a", "none", "null", "undefined", "[]", "."}
+_OUR_SESSION = {"kind", "phase", "outcome", "end"}
+
+
+def is_blank(cell: str) -> bool:
+    return cell.strip().lower() in _BLANK
+
+
+class Selection:
+    """Columns go by name or by number. `remarks` says which rows were left out, and why."""
+
+    def __init__(self, path: Path, columns: Sequence[str], where: Iterable[str] = ()) -> None:
+        conditions = [_condition(text) for text in where]
+        names = [keyword(name) for name in (*columns, *(name for name, _, _ in conditions))]
+        self.table = read_table(path, [name for name in names if not name.isdigit()])
+        self.remarks: list[str] = []
+        if set(self.table.header) >= _OUR_SESSION and "phase" not in names:
+            conditions.append(("phase", True, "main"))
+        for name, equal, value in conditions:
+            cells = self.column(name, str)
+            kept = self.column(name, partial(_matches, value, equal))
+            if cells and not any(kept):
+                values = ", ".join(list(dict.fromkeys(cells))[:12])
+                raise UserError(
+                    f"{path}: no row is left by {name} and {value!r}. It has: {values}."
+                )
+            self._keep(kept, f"where {name} is{' not' * equal} {value}")
+        for name in columns:
+            self._keep([not is_blank(cell) for cell in self.column(name, str)], f"without {name}")
+        if not self.table.rows:
+            raise UserError(f"{path} has no row that fills all the columns to be used.")
+
+    def name(self, column: str) -> str:
+        """As the table's header has it."""
+        header, name = self.table.header, keyword(column)
+        if name in header:
+            return name
+        if name.isdigit() and 1 <= int(name) <= len(header) and header[int(name) - 1]:
+            return header[int(name) - 1]
+        raise UserError(f"{self.table.path} has no column {column}. It has: {', '.join(header)}.")
+
+    def column(self, column: str, parse: Callable[[str], T]) -> list[T]:
+        return self.table.column(self.name(column), parse)
+
+    def groups(self, by: Sequence[str]) -> dict[tuple[str, ...], list[int]]:
+        """The rows of each combination of values, as text. Letter case makes no new group."""
+        spelling: dict[tuple[str, ...], tuple[str, ...]] = {}
+        groups: dict[tuple[str, ...], list[int]] = {}
+        columns = [self.column(name, str) for name in by]
+        for row, *values in zip(range(len(self.table.rows)), *columns, strict=True):
+            key = spelling.setdefault(tuple(map(str.casefold, values)), tuple(values))
+            groups.setdefault(key, []).append(row)
+        return dict(sorted(groups.items(), key=lambda item: list(map(natural_order, item[0]))))
+
+    def _keep(self, kept: list[bool], why_not: str) -> None:
+        table = self.table
+        if skipped := kept.count(False):
+            self.remarks.append(f"Skipped {skipped:,} of {len(kept):,} rows, {why_not}.")
+            rows, lines = list(compress(table.rows, kept)), list(compress(table.lines, kept))
+            self.table = replace(table, rows=rows, lines=lines)
+
+
+def _condition(text: str) -> tuple[str, bool, str]:
+    if not (found := re.fullmatch(r"(.+?)(!=|==?)(.*)", text)):
+        raise UserError(f"--where {text} is no condition. Write it like phase=main or block!=1.")
+    return found[1].strip(), found[2] != "!=", found[3].strip()
+
+
+def _matches(value: str, equal: bool, cell: str) -> bool:
+    if is_number(cell) and is_number(value):
+        return (number(cell) == number(value)) == equal
+    return (cell.casefold() == value.casefold()) == equal
