@@ -4,7 +4,6 @@ Their randomness derives from the session's seed and the stimulus, so a resumed 
 same answers as an unbroken one. Their response times are placeholders, not a model of people.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from statistics import NormalDist
@@ -14,21 +13,17 @@ import numpy as np
 
 from analysis.arrow_of_time.algorithms import Algorithms, Judge, conditions_of, resdep_order
 from analysis.cache import Cache
-from analysis.rules import Differencing
+from analysis.same_different.forms import FORMS, fitted_as
+from analysis.same_different.rules import RULES, Array, rule_name
+from analysis.same_different.typical import DIRECTION_NOISE_DEG, typical_criteria
 from configs.arrow_of_time import ArrowProtocol
 from configs.protocol import Protocol
-from records.errors import UserError, suggestion
 from stimuli.answers import GREEN, RED, Answer, Model
 from stimuli.clips import Clip, DiskPath, DotMotion, Scale
 from stimuli.seeds import derive_seed
 from stimuli.series import Process
 
 _RESPONSE_S = 0.4
-
-# d′ is then 1.11 at 4° and 2.22 at 8°; the paper's groups had 1.04 and 2.40.
-DIRECTION_NOISE_DEG = 3.6
-FALSE_ALARM_RATES = (0.80, 0.55, 0.35, 0.18, 0.06)  # that symmetric criteria would give
-ASYMMETRY = 0.3
 
 _normal_quantile = NormalDist().inv_cdf
 
@@ -49,27 +44,27 @@ def _watcher(
     return Answer(GREEN if forward else RED, len(path.series_px) * path.position_s + _RESPONSE_S)
 
 
-def df2(seed: int, clips: Sequence[Clip]) -> Answer:
-    """Sees each direction with Gaussian noise, and rates the difference against nested criteria."""
-    x1, x2 = [
-        clip.direction_deg / DIRECTION_NOISE_DEG
-        + _normal_quantile((derive_seed(seed, clip.seed) + 0.5) / 2**31)
-        for clip in clips
-        if isinstance(clip, DotMotion)
-    ]
-    scale = clips[-1]
+def _rater(name: str, seed: int, clips: Sequence[Clip]) -> Answer:
+    """Sees each direction with Gaussian noise, and rates the pair against nested criteria."""
+    motions, scale = [clip for clip in clips if isinstance(clip, DotMotion)], clips[-1]
     assert isinstance(scale, Scale)
-    passed = sum([rule.says_different(x1, x2) for rule in _criteria(len(scale.labels))])
-    return Answer(str(1 + passed), _RESPONSE_S)
+    x1, x2 = (
+        (clip.direction_deg - clip.reference_deg) / DIRECTION_NOISE_DEG
+        + _normal_quantile((derive_seed(seed, clip.seed) + 0.5) / 2**31)
+        for clip in motions
+    )
+    d_prime, ratings = motions[0].difference_deg / DIRECTION_NOISE_DEG, len(scale.labels)
+    passed = int(
+        np.sum(RULES[name].says_different(x1, x2, d_prime, *_parameters(name, d_prime, ratings)))
+    )
+    lowest = 1 if FORMS[fitted_as(name)].nests else ratings // 2  # or it gives the middle two
+    return Answer(str(lowest + passed), _RESPONSE_S)
 
 
 @cache
-def _criteria(ratings: int) -> list[Differencing]:
-    """With two answers only the strictest criterion is left: "same" only when certain."""
-    last = len(FALSE_ALARM_RATES) - 1
-    picks = [round(index * last / max(1, ratings - 2)) for index in range(ratings - 1)]
-    ks = [-math.sqrt(2) * _normal_quantile(FALSE_ALARM_RATES[pick] / 2) for pick in picks]
-    return [Differencing(k * (1 - ASYMMETRY), k * (1 + ASYMMETRY)) for k in ks]
+def _parameters(name: str, d_prime: float, ratings: int) -> tuple[Array, ...]:
+    criteria = typical_criteria(name := fitted_as(name), d_prime, ratings)
+    return FORMS[name].to_parameters(np.asarray(d_prime), *criteria)
 
 
 class ModelObserver(NamedTuple):
@@ -86,6 +81,5 @@ def model_observer(protocol: Protocol, name: str | None, cache: Cache) -> ModelO
         if judge.method == "network":
             algorithms.train(conditions_of(protocol))
         return ModelObserver(str(judge), partial(_watcher, protocol, algorithms, judge))
-    if name is None or name.lower() == "df2":
-        return ModelObserver("DF2", df2)
-    raise UserError(f"{name!r} is no model of same-different. {suggestion(name, ['DF2'])}")
+    rule = rule_name(name or "DF2")
+    return ModelObserver(rule, partial(_rater, rule))

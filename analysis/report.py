@@ -18,6 +18,8 @@ from analysis.cache import Cache
 from analysis.dataset import Dataset, LoggedSession
 from analysis.figures import arrow_of_time_figure, same_different_figure
 from analysis.item import Item
+from analysis.same_different.items import same_different_items
+from records.errors import UserError
 from records.files import replace_file
 from records.names import Kind
 
@@ -26,7 +28,11 @@ _ANALYSES: dict[
     str, tuple[tuple[str, ...], Callable[..., Figure], Callable[..., Iterable[Item]]]
 ] = {
     "arrow-of-time": (("noise", "exponent", "length"), arrow_of_time_figure, arrow_of_time_items),
-    "same-different": (("reference_deg", "difference_deg"), same_different_figure, lambda *_: ()),
+    "same-different": (
+        ("reference_deg", "difference_deg"),
+        same_different_figure,
+        same_different_items,
+    ),
 }
 
 
@@ -64,9 +70,12 @@ def _section(dataset: Dataset, protocol: str, cache: Cache) -> dict[str, Any]:
             accuracy,
             partial(draw, accuracy) if len(accuracy) else None,
         ),
-        *(analyses(sessions, trials, cache) if accuracy["answered"].sum() else ()),
-        Item("sessions", "Sessions", "", about),
     ]
+    try:
+        items += analyses(sessions, trials, cache) if accuracy["answered"].sum() else ()
+    except UserError as error:
+        dataset.problems.append(str(error))
+    items.append(Item("sessions", "Sessions", "", about))
     return {
         "protocol": protocol,
         "items": items,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,17 @@ if TYPE_CHECKING:
 
     from analysis.psychometric.fit import PsychometricFit
 
-__all__ = ["UserError", "classify_series", "fit_psychometric", "generate_series", "load_study"]
+__all__ = [
+    "UserError",
+    "classify_series",
+    "compare_rules",
+    "estimate_power",
+    "fit_psychometric",
+    "fit_rules",
+    "generate_series",
+    "load_study",
+    "rule_probabilities",
+]
 
 
 def load_study(
@@ -96,3 +107,62 @@ def fit_psychometric(
     from analysis.psychometric.fit import PsychometricFit
 
     return PsychometricFit(Blocks.of(levels, correct, trials), sigmoid, slope, guess, log_axis)
+
+
+def rule_probabilities(
+    rule: str, d_prime: ArrayLike, *criteria: ArrayLike, **named: ArrayLike
+) -> NDArray[np.float64]:
+    """The probabilities of "different" for the pairs AA, AB, BA and BB, along the last axis.
+
+    Criteria go by position or by name: `c` for CC1; `c1`, `c2` for CC2a and CCext; `k` for CC2s,
+    RC2s and DF1; `k1`, `k2` for RC2a and DF2; `beta` for LR1 and LR1_corner; `beta1`, `beta2` for
+    LR2; and none for independence.
+    """
+    from analysis.same_different.rules import checked_probabilities
+
+    return checked_probabilities(rule, d_prime, criteria, named)
+
+
+def fit_rules(
+    counts: ArrayLike, rules: Sequence[str] | None = None, *, bootstrap: int = 0, seed: int = 0
+) -> pd.DataFrame:
+    """Each decision rule's maximum-likelihood fit to each observer, one per row.
+
+    `counts` is observers × pairs × ratings. The pairs are AA, AB, BA and BB, or just same and
+    different. Ratings run from surely same to surely different. `bootstrap` resamples, such as
+    399, give each observer's best rule an interval. Read `note` before you use `d_prime`.
+    """
+    from analysis.same_different.fit import fit_table
+
+    return fit_table(counts, rules, bootstrap, seed)
+
+
+def compare_rules(fits: pd.DataFrame) -> pd.DataFrame:
+    """The group's summed AIC and BIC with their weights, from `fit_rules`; the best comes first."""
+    from analysis.same_different.ranking import group_table
+
+    return group_table(fits)
+
+
+def estimate_power(
+    protocol: str,
+    trials: Sequence[int] = (),
+    observers: Sequence[int] = (),
+    *,
+    studies: int = 100,
+    truth: float | None = None,
+    rules: Sequence[str] | None = None,
+    seed: int = 0,
+    study: str | Path = ".",
+) -> pd.DataFrame:
+    """How well simulated studies recover the truth, for each number of trials and of observers.
+
+    Both default to the protocol's. `truth` is the d′ or the threshold to simulate. The work goes
+    through joblib, so `joblib.parallel_config` can send it to a cluster.
+    """
+    from analysis.cache import silently
+    from motionlab.planning import power_table
+
+    return power_table(
+        Path(study), protocol, trials, observers, studies, truth, rules, seed, silently
+    )

@@ -14,6 +14,7 @@ from motionlab.commands import (
     demo,
     fit,
     init,
+    power,
     replay,
     run,
     simulate,
@@ -37,6 +38,7 @@ for command in (
     replay.replay,
     analyze.analyze,
     classify.classify,
+    power.power,
 ):
     app.command()(command)
 app.add_typer(fit.app, name="fit")

@@ -41,10 +41,14 @@ class Selection:
                     f"{path}: no row is left by {name} and {value!r}. It has: {values}."
                 )
             self._keep(kept, f"where {name} is{' not' * equal} {value}")
+        self.require(*columns)
+
+    def require(self, *columns: str) -> None:
+        """Leave out the rows that do not fill these."""
         for name in columns:
             self._keep([not is_blank(cell) for cell in self.column(name, str)], f"without {name}")
         if not self.table.rows:
-            raise UserError(f"{path} has no row that fills all the columns to be used.")
+            raise UserError(f"{self.table.path} has no row that fills all the columns to be used.")
 
     def name(self, column: str) -> str:
         """As the table's header has it."""
@@ -82,7 +86,10 @@ def _condition(text: str) -> tuple[str, bool, str]:
     return found[1].strip(), found[2] != "!=", found[3].strip()
 
 
-def _matches(value: str, equal: bool, cell: str) -> bool:
-    if is_number(cell) and is_number(value):
-        return (number(cell) == number(value)) == equal
-    return (cell.casefold() == value.casefold()) == equal
+def _matches(values: str, equal: bool, cell: str) -> bool:
+    return (meaning(cell) in map(meaning, values.split("|"))) == equal
+
+
+def meaning(cell: str) -> float | str:
+    """The same for 4 and 4.0, and in any letter case."""
+    return number(cell.strip()) if is_number(cell) else cell.strip().casefold()

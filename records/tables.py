@@ -85,7 +85,7 @@ def _find_header(path: Path, top: list[str], required: Sequence[str]) -> tuple[i
     candidates = [
         (number, separator, [keyword(cell) for cell in cells])
         for number, line in enumerate(top, 1)
-        for separator in _SEPARATORS
+        for separator in f"{_SEPARATORS} "
         for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
     ]
     number, separator, header = max(

@@ -81,6 +81,9 @@ class DotMotion(NamedTuple):
     direction_deg: float
     seed: tuple[int, ...]
     duration_s: float
+    # An observer knows the two possible directions from practice, so a model may too.
+    reference_deg: float = 0
+    difference_deg: float = 0
 
     def frames(self, screen: Screen) -> int:
         return screen.frames(self.duration_s)

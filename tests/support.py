@@ -116,6 +116,10 @@ class Lab:
     def do(self, line, **options):
         return self.finish(self.start(line, **options))
 
+    def as_json(self, line):
+        command = [*self.command, *line.split(), "--json"]
+        return json.loads(subprocess.check_output(command, cwd=self.root, env=self.env))
+
     def refused(self, line, **options):
         return self.finish(self.start(line, **options), code=1)
 

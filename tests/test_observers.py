@@ -1,4 +1,4 @@
-"""Model observers against worked values and their formulas, and the accuracy interval."""
+"""Model observers against their formulas, and the accuracy interval."""
 
 import math
 
@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from analysis import observers
 from analysis.accuracy import wilson_interval
+from analysis.cache import Cache
+from analysis.observers import model_observer
 from configs.library import Library
 from experiments.catalogue import experiment_of
 
@@ -17,14 +18,15 @@ from experiments.catalogue import experiment_of
 @pytest.mark.parametrize("separation_deg", [-8, 0, 8])
 def test_df2_answers_with_the_probabilities_of_its_rule(separation_deg):
     experiment = experiment_of(Library().protocol("same-different"))
+    model = model_observer(experiment.protocol, "df2", Cache()).seeded(1)
 
     def rate(dot_seed):
         first, second = (experiment.motion(45 + n * separation_deg, (dot_seed, n)) for n in (0, 1))
-        return int(observers.df2(1, [first, experiment.gap, second, experiment.scale]).name)
+        return int(model([first, experiment.gap, second, experiment.scale]).name)
 
     ratings = np.array([rate(dot_seed) for dot_seed in range(8000)])
-    difference = stats.norm(separation_deg / observers.DIRECTION_NOISE_DEG, math.sqrt(2))
-    for criterion, false_alarms in enumerate(observers.FALSE_ALARM_RATES, 1):
+    difference = stats.norm(separation_deg / 3.6, math.sqrt(2))
+    for criterion, false_alarms in enumerate((0.80, 0.55, 0.35, 0.18, 0.06), 1):
         k = math.sqrt(2) * stats.norm.isf(false_alarms / 2)
         expected = difference.cdf(-0.7 * k) + difference.sf(1.3 * k)
         assert np.mean(ratings > criterion) == pytest.approx(expected, abs=0.02)

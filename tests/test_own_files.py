@@ -1,7 +1,6 @@
 """`fit psychometric` and `classify` on users' own tables."""
 
 import json
-import subprocess
 
 import numpy as np
 import pytest
@@ -15,18 +14,13 @@ LEVELS, CORRECT = [0.5, 1, 1.5, 2, 2.5], [10, 12, 15, 19, 20]
 FIT = "fit psychometric t.csv --level level --correct correct"
 
 
-def as_json(lab, line):
-    command = [*lab.command, *line.split(), "--json"]
-    return json.loads(subprocess.check_output(command, cwd=lab.root, env=lab.env))
-
-
 def test_trials_by_group_with_rows_to_skip_and_a_plot(lab):
     trials = [(x, n < k) for x, k in zip(LEVELS, CORRECT, strict=True) for n in range(20)]
     rows = [f"01;main;{x};{right}" for x, right in trials] + [f"$2;main;{x};1" for x, _ in trials]
     text = "\n".join(["My study", "Who;Part;Level;Correct", "01;main;;", "01;practice;9;0", *rows])
     (lab.root / "t.csv").write_text(text.replace(".", ","), encoding="utf-8-sig")
     line = f"{FIT} --by Who --where part=Main --percent 80 --percent 99.9"
-    ceiling, first = sorted(as_json(lab, line), key=lambda fit: fit["Who"])
+    ceiling, first = sorted(lab.as_json(line), key=lambda fit: fit["Who"])
     expected = fit_psychometric(LEVELS, CORRECT, 20)
     assert (first["Who"], first["threshold_low"]) == ("01", pytest.approx(expected.threshold_low))
     assert (first["levels"][0]["level"], first["levels"][1]["high"]) == (
@@ -60,7 +54,7 @@ def test_other_labs_files(lab):
             np.log10,
         ),
     ):
-        (fit,) = as_json(lab, f"fit psychometric {outside(name)} {options}")
+        (fit,) = lab.as_json(f"fit psychometric {outside(name)} {options}")
         assert to_fitted(fit["threshold"]) == pytest.approx(
             known[name]["MAP"]["threshold"], rel=0.003
         )
@@ -137,12 +131,12 @@ def test_classify_series_of_unequal_length_and_a_session(lab):
         for n, (a, b) in enumerate(zip(SERIES[0], SERIES[1, ::-1], strict=True))
     ]
     (lab.root / "t.csv").write_text("\n".join(["one,two", *rows]))
-    one, two = as_json(lab, "classify t.csv --method resdep")
+    one, two = lab.as_json("classify t.csv --method resdep")
     assert (one["direction"], one["score"]) == ("forward", classify_series(SERIES[0], "resdep")[0])
     assert (two["series"], two["length"], two["direction"]) == ("two", 60, "backward")
     assert "use resdep or heuristic" in lab.refused("classify t.csv --method bayes")
 
     lab.do("simulate arrow-of-time-demo")
-    found = as_json(lab, f"classify {lab.csv} --method exact --exponent 0.1")
+    found = lab.as_json(f"classify {lab.csv} --method exact --exponent 0.1")
     main = [row for row in lab.rows() if row["phase"] == "main"]
     assert [each["direction"] for each in found] == [row["direction"] for row in main]

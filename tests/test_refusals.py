@@ -69,7 +69,7 @@ def test_calibrate_refuses_what_would_give_a_wrong_stimulus(screen_lab):
         (f"{RUN} 001 --pilot", "differs from '1' only in"),
         (f"{RUN} a/b --pilot", "letters (A to Z) and digits only"),
         (f"{RUN} 1 --rig ctr", "Did you mean 'crt'"),
-        (f"{RUN} 1 --autopilot heuristic", "Choose from: DF2"),
+        (f"{RUN} 1 --autopilot heuristic", "Choose from: independence, CC1"),
         (f"{RUN} 1 --rig crt --session 2", "no session 2"),
         (f"{RUN} 1 --study elsewhere", "motionlab init"),
         ("run arrow-of-time --observer 1 --rig viewpixx --session 2", "before session 1"),

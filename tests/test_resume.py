@@ -8,13 +8,12 @@ import shutil
 import signal
 import time
 from contextlib import closing
-from functools import partial
 from itertools import islice
 
 import pytest
 
 from analysis.cache import Cache
-from analysis.observers import df2, model_observer
+from analysis.observers import model_observer
 from experiments.schedule import Schedule
 from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
@@ -197,7 +196,10 @@ def test_damaged_files_are_refused_and_left_as_they_are(lab, suffix, change, mes
 
 def test_each_row_is_synced_before_it_is_yielded_and_a_failure_stops_the_session(lab, monkeypatch):
     schedule, settings = Schedule(lab.study, "same-different"), lab.library.rig("crt")
-    rig = VirtualRig(stated_screen(settings, ""), partial(df2, 1))
+    rig = VirtualRig(
+        stated_screen(settings, ""),
+        model_observer(lab.library.protocol("same-different"), None, Cache()).seeded(1),
+    )
     (name,), synced = schedule.sessions("1", Kind.SIMULATED), []
 
     def full(descriptor):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from analysis.arrow_of_time.algorithms import METHODS
 from analysis.arrow_of_time.distances import DISTANCES
@@ -31,7 +32,7 @@ _READING = (
 
 
 class Curve(NamedTuple):
-    """Trials that differ in one level alone. The sigmoids are the paper's."""
+    """Trials that differ in one level alone."""
 
     name: str
     noise: str
@@ -44,10 +45,17 @@ class Curve(NamedTuple):
         counts = trials.groupby(self.level)[judge].agg(["sum", "count"])
         if len(counts) < FEWEST_LEVELS:
             return None
-        blocks = Blocks.of(counts.index, counts["sum"], counts["count"])
-        sigmoid = "logistic" if self.level == "length" else "normal"
-        falls = self.level == "exponent" and self.noise == "bimodal"
-        return PsychometricFit(blocks, sigmoid, "falling" if falls else "rising", 0.5, False)
+        return fit_counts(self.noise, self.level, counts.index, counts["sum"], counts["count"])
+
+
+def shape_of(noise: str, level: str) -> tuple[str, str]:
+    """The paper's sigmoid, and which way it goes."""
+    falls = level == "exponent" and noise == "bimodal"
+    return "logistic" if level == "length" else "normal", "falling" if falls else "rising"
+
+
+def fit_counts(noise: str, level: str, *counts: ArrayLike) -> PsychometricFit:
+    return PsychometricFit(Blocks.of(*counts), *shape_of(noise, level), guess=0.5, log_axis=False)
 
 
 def curves_of(scored: Scored, level: str) -> list[Curve]:

@@ -43,8 +43,9 @@ class SameDifferent(Experiment[Trial]):
             self.mark = Still(Spot(feedback.mark.diameter_deg, white), feedback.mark_s)
 
     def run_trial(self, rig: Rig, trial: Trial, phase: Phase, record: Record) -> None:
-        first = self.motion(trial.first_deg, (trial.dot_seed, 1))
-        second = self.motion(trial.second_deg, (trial.dot_seed, 2))
+        known = trial.reference_deg, trial.difference_deg
+        first = self.motion(trial.first_deg, (trial.dot_seed, 1), *known)
+        second = self.motion(trial.second_deg, (trial.dot_seed, 2), *known)
         shown = rig.present(
             [first, self.gap, second],
             [self.scale],
@@ -70,9 +71,9 @@ class SameDifferent(Experiment[Trial]):
         if feedback == "mark":
             rig.present([self.mark], triggers=["feedback"])
 
-    def motion(self, direction_deg: float, seed: tuple[int, int]) -> DotMotion:
+    def motion(self, direction_deg: float, seed: tuple[int, int], *known: float) -> DotMotion:
         colour, duration_s = self.protocol.dots.colour, self.protocol.timing.motion_s
-        return DotMotion(self.field, colour, self.fixation, direction_deg, seed, duration_s)
+        return DotMotion(self.field, colour, self.fixation, direction_deg, seed, duration_s, *known)
 
     def rehearsal(self) -> list[Clip]:
         return [self.motion(45 * turn, (0, turn)) for turn in range(10)]

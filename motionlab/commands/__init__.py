@@ -1,13 +1,15 @@
 """One module per command. Each defers its imports, so that `--help` answers at once."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from analysis.cache import Cache
 
 T = TypeVar("T")
@@ -22,7 +24,10 @@ ByOption = Annotated[
 ]
 WhereOption = Annotated[
     list[str] | None,
-    typer.Option(metavar="COL=VALUE", help="Use only these rows. Also COL!=VALUE. Repeatable."),
+    typer.Option(metavar="COL=VALUE", help="Use only these rows. Also != and A|B. Repeatable."),
+]
+RuleOption = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Only this rule, like DF2. Repeatable.")
 ]
 RigOption = Annotated[
     str | None, typer.Option("--rig", metavar="NAME", help="Default: the last one calibrated.")
@@ -59,9 +64,19 @@ def remark(text: str) -> None:
     typer.echo(text, err=True)
 
 
-def print_json(rows: list[dict[str, Any]]) -> None:
+def print_json(rows: Sequence[Mapping[Any, Any]]) -> None:
     """JSON has no infinity or NaN, so those become null."""
     import json
 
     finite = json.loads(json.dumps(rows), parse_constant=lambda _: None)
     typer.echo(json.dumps(finite, indent=2))
+
+
+def print_table(table: "pd.DataFrame") -> None:
+    """Any notes go last, flush left."""
+    text = table.drop(columns="note", errors="ignore").to_string(
+        index=False, na_rep="–", float_format="{:.3f}".format
+    )
+    notes = ["", *table.get("note", [""] * len(table))]
+    for line, note in zip(text.splitlines(), notes, strict=False) if len(table) else ():
+        typer.echo(f"  {line}  {note}".rstrip())

@@ -27,4 +27,4 @@ def analyze(
     report = write_report(dataset, folder.results, study.resolve().name, cache_of(study))
     typer.echo(f"Report on the {dataset.kind} data: {report.resolve()}")
     if dataset.problems:
-        raise UserError("\n".join(["The report leaves out these sessions.", *dataset.problems]))
+        raise UserError("\n".join(["The report leaves these out.", *dataset.problems]))

@@ -1,0 +1,1 @@
+"""What a planned study can be expected to find, by simulating it."""

@@ -1,0 +1,129 @@
+"""What the paper does with its least-squares fits: χ², the residuals' ANOVA, and d′ per group."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from analysis.item import Item
+from analysis.plotting import BLUE, GREEN, ORANGE, PINK, guide, legend_below, panels
+from analysis.same_different.cohort import Cohort, accuracy, share
+from analysis.same_different.forms import FORMS
+from analysis.same_different.paper.least_squares import BOUNDED, Projection
+from analysis.same_different.paper.roc import AT_CHANCE
+from analysis.same_different.paper.statistics import repeated_measures_anova
+from analysis.same_different.rules import PAIRS, Array
+from analysis.same_different.sensitivity import sensitivity_table
+
+MAIN_RULES = ("LR1", "LR2", "DF1", "DF2")
+_EFFECTS = ("criterion", "pair", "interaction")
+
+
+def mean_residuals(name: str, cohort: Cohort, fit: Projection) -> Array:
+    """Observers × boundaries × pairs, averaged over blocks, for those who have every cell.
+
+    The CC rules get the two strictest boundaries, of the observers above chance.
+    """
+    residuals = fit.points - fit.nearest
+    means = share(np.nansum(residuals, axis=1), (~np.isnan(residuals)).sum(axis=1))
+    if name in BOUNDED:
+        means = means[accuracy(cohort.counts) > AT_CHANCE, -2:]
+    return np.asarray(means[~np.isnan(means).any(axis=(1, 2))])
+
+
+def residual_item(cohort: Cohort, fits: Mapping[str, Projection]) -> Item:
+    residuals = {
+        name: mean_residuals(name, cohort, fits[name]) for name in (*MAIN_RULES, "CC2a", "CC1")
+    }
+    residuals = {name: values for name, values in residuals.items() if len(values) > 1}
+    rows, summary = [], []
+    for name, values in residuals.items():
+        effects = dict(zip(_EFFECTS, repeated_measures_anova(values), strict=True))
+        rows += [(name, len(values), effect, *test) for effect, test in effects.items()]
+        passes = effects["criterion"][3] > 0.05 and effects["pair"][3] > 0.05
+        texts = {
+            effect.capitalize(): "F({1}, {2}) = {0:.2f}, p = {3:.2g}".format(*test)
+            for effect, test in effects.items()
+        }
+        summary.append({"Rule": name, **texts, "Accepted": "yes" if passes else "no"})
+
+    def draw() -> Figure:
+        figure, axes = panels(len(residuals), 3, 2.5, sharey=True)
+        for ax, (name, values) in zip(axes, residuals.items(), strict=True):
+            x = np.arange(cohort.boundaries)[-values.shape[1] :] + 1
+            means, errors = values.mean(axis=0).T, values.std(axis=0, ddof=1).T / len(values) ** 0.5
+            for n, (colour, marker) in enumerate(
+                zip((BLUE, ORANGE, GREEN, PINK), "o^vs", strict=True)
+            ):
+                style = {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1}
+                ax.errorbar(x + (n - 1.5) * 0.06, means[n], errors[n], label=PAIRS[n], **style)  # type: ignore[arg-type]
+            guide(ax, 0)
+            ax.set(
+                title=name,
+                xticks=x,
+                xlim=(x[0] - 0.5, x[-1] + 0.5),
+                xlabel="Criterion, loosest first",
+            )
+        figure.supylabel("Residual proportion (data − model)", fontsize="medium")
+        legend_below(figure)
+        return figure
+
+    accepted = ", ".join(row["Rule"] for row in summary if row["Accepted"] == "yes")
+    return Item(
+        "paper_residuals",
+        "The paper's analysis: residuals and their ANOVA",
+        "Means with standard errors, as in its Figs. 4 to 8. A rule is accepted if neither main "
+        "effect is significant; the paper accepted DF2 alone. LR is Eq. 1's approximation. The CC "
+        f"rules get only points with p(F) ≤ 1/2, and observers over {AT_CHANCE}.",
+        pd.DataFrame(rows, columns=["rule", "observers", "effect", "f", "df1", "df2", "p"]),
+        draw if residuals else None,
+        [
+            f"The ANOVA accepts: {accepted or 'no rule'}."
+            if summary
+            else "The ANOVA needs two observers.",
+            "In simulated studies, our reading of this ANOVA accepted the true rule in under a "
+            "quarter, because it projects noisy 18-trial proportions, while summed AIC found the "
+            "true rule every time. The paper leaves details open and the ANOVA seldom accepted the "
+            "wrong family, so this does not overturn its preference for differencing.",
+        ],
+        pd.DataFrame(summary) if summary else None,
+    )
+
+
+def fit_items(cohort: Cohort, fits: Mapping[str, Projection]) -> Iterator[Item]:
+    trials, parts = cohort.by_block.sum(axis=-1)[:, :, None], []
+    for name, fit in fits.items():
+        edge = 0.5 / np.maximum(trials, 1)
+        model = np.clip(fit.nearest, edge, 1 - edge)
+        terms = share(trials * (fit.points - fit.nearest) ** 2, model * (1 - model))
+        points = (~np.isnan(terms[..., 0])).sum(axis=(1, 2))
+        df = np.maximum(points * (4 - FORMS[name].sides) - 1, 0)
+        parts.append(
+            cohort.who.assign(
+                rule=name,
+                d_prime=fit.d_prime,
+                points=points,
+                chi_square=np.nansum(terms, axis=(1, 2, 3)),
+                df=df,
+            )
+        )
+    table = pd.concat(parts, ignore_index=True)
+    sums = (
+        table.groupby(["rule", "difference_deg"], sort=False)[["chi_square", "df"]]
+        .sum()
+        .reset_index()
+    )
+    sums["z"] = (sums["chi_square"] - sums["df"]) / np.sqrt(2 * sums["df"].where(sums["df"] > 0))
+    summary = sensitivity_table(table).merge(sums)
+    yield Item(
+        "paper_fits",
+        "The paper's analysis: d′ and cumulative χ²",
+        "By least squares on each block's points, with d′ from 0 to 5 in steps of 0.05. Under DF2 "
+        "the paper found d′ of 1.04 and 2.40, and direction noise of 3.85° and 3.33°. It found "
+        "Z ≥ 9.25 for every rule. Cumulative proportions are not independent, so this Z is no test "
+        "of fit.",
+        table,
+        summary=summary,
+    )
+    yield residual_item(cohort, fits)
