@@ -42,6 +42,12 @@ def test_the_fitting_and_classifying_examples(capsys):
     assert 0.87 < (names["scores"] > 0).mean() < 0.93
 
 
+def test_the_rules_example():
+    exec(example("same-different.md", "python"), names := {})
+    assert names["ab"] < names["ba"]
+    assert names["fits"].query("verdict == 'best'")["rule"].item() in ("DF2", "LR2")
+
+
 def test_the_device_examples(lab):
     examples = re.findall("```yaml\n(.*?)```", (DOCS / "devices.md").read_text("utf-8"), re.DOTALL)
     named = set()

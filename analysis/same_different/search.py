@@ -58,11 +58,11 @@ class Search:
         points = self._points(d_prime, criteria)
         heights, slopes, information = self._survey(tables, points)
         damping, rows = np.full(len(tables), 1e-3), np.arange(len(tables))
-        for _ in range(_MOST_STEPS):
+        for step in range(_MOST_STEPS):
             moves = self._move(points[rows], slopes[rows], information[rows], damping[rows])
-            going = (np.vecdot(moves, slopes[rows]) > _ENOUGH) | (damping[rows] > 1) & (
-                damping[rows] < 1e4
-            )
+            # A search that crawls along a flat ridge is let off sooner.
+            promising = np.vecdot(moves, slopes[rows]) > _ENOUGH * (1 + step**2 / 4)
+            going = promising | (damping[rows] > 1) & (damping[rows] < 1e4)
             rows, moves = rows[going], moves[going]
             if not len(rows):
                 break
@@ -79,19 +79,15 @@ class Search:
     def standard_error(self, tables: Array, found: Estimates) -> Array:
         """Of d′, from the log likelihood's curvature. Criteria at a bound count as fixed."""
         points = self._points(found.d_prime, found.criteria)
-        size = np.eye(points.shape[1])
-        nudged = (points[:, None] + np.vstack([0 * size[0], 1e-4 * size])).reshape(-1, len(size))
-        slopes = self._survey(tables.repeat(1 + len(size), axis=0), nudged)[1].reshape(
-            len(tables), -1, len(size)
-        )
-        curvature = (slopes[:, :1] - slopes[:, 1:]) / 1e-4
-        held = (points - self._lowest < 1e-6) | (curvature.diagonal(0, 1, 2) < 1e-3)
-        curvature = np.where(held[..., None] | held[:, None], 0, curvature) + size * (
-            held[..., None] + 1e-9
-        )
-        variance = np.linalg.inv(curvature)[:, 0, 0]
-        variance[held[:, 0] | (variance <= 0)] = np.nan
-        return np.asarray(np.sqrt(variance) / (self._power * found.d_prime ** (self._power - 1)))
+        _, slopes, information = self._survey(tables, points)
+        held, size = points - self._lowest < 1e-6, np.eye(points.shape[1])
+        information = np.where(held[..., None] | held[:, None], size, information) + 1e-6 * size
+        # The way in which the criteria follow d′. An error in it has only a second-order effect.
+        ridge = np.linalg.solve(information, size[0])
+        step = 1e-4 * ridge / abs(ridge).max(axis=1, keepdims=True)
+        bend = np.vecdot(slopes - self._survey(tables, points + step)[1], step)
+        spread = step[:, 0] / np.sqrt(np.where((bend > 0) & ~held[:, 0], bend, np.nan))
+        return np.asarray(spread / (self._power * found.d_prime ** (self._power - 1)))
 
     def _points(self, d_prime: Array, criteria: Array) -> Array:
         steps = criteria.reshape(len(d_prime), -1) @ np.linalg.inv(self._to_criteria)
