@@ -1,7 +1,8 @@
 """A study's sessions of one kind, as tables. Settings come from the sidecars alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,6 +12,7 @@ from configs.protocol import Protocol
 from records.columns import COLUMNS
 from records.errors import UserError
 from records.names import Kind
+from records.roster import Roster
 from records.rows import read_columns
 from records.sidecar import Sidecar, read_sidecar
 from records.study import Study
@@ -20,6 +22,7 @@ class LoggedSession(NamedTuple):
     sidecar: Sidecar
     columns: dict[str, list[Any]]
     protocol: Protocol
+    path: Path
 
     @property
     def experiment(self) -> str:
@@ -29,8 +32,10 @@ class LoggedSession(NamedTuple):
 @dataclass(frozen=True)
 class Dataset:
     kind: Kind
-    by_protocol: dict[str, list[LoggedSession]]
-    problems: list[str]  # one message for each session that could not be read
+    by_protocol: dict[str, list[LoggedSession]] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)  # a message for each unreadable file
+    rosters: dict[str, Roster] = field(default_factory=dict)
+    excluded: dict[str, set[str]] = field(default_factory=dict)  # by protocol: those who had begun
 
     def trials(self, protocol: str) -> pd.DataFrame:
         sessions = self.by_protocol[protocol]
@@ -42,12 +47,17 @@ class Dataset:
         )
 
 
-def load_dataset(study: Study, kind: Kind | None = None) -> Dataset:
-    """By default the real sessions, or else those of the only kind there."""
+def load_dataset(study: Study, kind: Kind | None = None, *, everyone: bool = False) -> Dataset:
+    """By default the real sessions, or else those of the only kind there, less those excluded."""
+
+    def with_data(*kinds: Kind) -> list[Dataset]:
+        datasets = [_load(study, each, everyone) for each in kinds]
+        return [each for each in datasets if each.by_protocol or each.problems or each.excluded]
+
     if kind:
-        datasets = _with_data(study, kind)
+        datasets = with_data(kind)
     else:
-        datasets = _with_data(study, Kind.REAL) or _with_data(study, Kind.PILOT, Kind.SIMULATED)
+        datasets = with_data(Kind.REAL) or with_data(Kind.PILOT, Kind.SIMULATED)
     if not datasets:
         raise UserError(
             f"{study.data} holds no {kind + ' ' if kind else ''}trials. Collect some with "
@@ -61,13 +71,8 @@ def load_dataset(study: Study, kind: Kind | None = None) -> Dataset:
     return datasets[0]
 
 
-def _with_data(study: Study, *kinds: Kind) -> list[Dataset]:
-    datasets = [_load(study, kind) for kind in kinds]
-    return [dataset for dataset in datasets if dataset.by_protocol or dataset.problems]
-
-
-def _load(study: Study, kind: Kind) -> Dataset:
-    dataset = Dataset(kind, {}, [])
+def _load(study: Study, kind: Kind, everyone: bool) -> Dataset:
+    dataset = Dataset(kind)
     for path in study.csv_paths(kind):
         try:
             sidecar = read_sidecar(path)
@@ -78,18 +83,21 @@ def _load(study: Study, kind: Kind) -> Dataset:
                 )
             if not sidecar.sittings:  # planned, but never begun
                 continue
-            session = LoggedSession(
-                sidecar,
-                read_columns(path, sidecar),
-                stored_protocol(sidecar.protocol, path.with_suffix(".json")),
-            )
+            if (name := sidecar.name.protocol) not in dataset.rosters:
+                dataset.rosters[name] = Roster(study.roster_path(name))
+            if sidecar.observer in dataset.rosters[name].excluded and not everyone:
+                dataset.excluded.setdefault(name, set()).add(sidecar.observer)
+                continue
+            protocol = stored_protocol(sidecar.protocol, path.with_suffix(".json"))
+            session = LoggedSession(sidecar, read_columns(path, sidecar), protocol, path)
             if session.columns["trial"]:
-                others = dataset.by_protocol.setdefault(sidecar.name.protocol, [])
+                others = dataset.by_protocol.setdefault(name, [])
                 if others and others[0].experiment != session.experiment:
                     raise UserError(f"{path} is of another experiment than its protocol's others.")
                 others.append(session)
         except UserError as error:
-            dataset.problems.append(str(error))
+            if str(error) not in dataset.problems:  # a damaged roster stops each of its sessions
+                dataset.problems.append(str(error))
         except OSError as error:
             dataset.problems.append(f"{path}: {error.strerror}. Restore it from a backup.")
     return dataset

@@ -110,7 +110,8 @@ class ArrowTexts(Texts):
     advice: Text
     training: Text
     warm_up: Text
-    debriefing: tuple[Text, ...]
+    bonus_earned: Text | None = None
+    bonus_missed: Text | None = None
 
 
 class ArrowProtocol(Protocol):
@@ -127,14 +128,23 @@ class ArrowProtocol(Protocol):
     bonus: Bonus = Bonus()
     texts: ArrowTexts
 
+    @property
+    def main_trials(self) -> int:
+        conditions = sum(len(family.conditions) for family in self.families)
+        return conditions * self.blocks_per_condition * self.trials_per_block
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether every observer sees the same series."""
+        return bool(self.series.file) or all(family.seeds for family in self.families)
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if len({family.noise for family in self.families}) < len(self.families):
             raise ValueError("families names one noise twice. Merge those entries.")
         if self.balanced_blocks and self.trials_per_block % 2:
             raise ValueError("balanced_blocks needs an even trials_per_block.")
-        conditions = sum(len(family.conditions) for family in self.families)
-        if conditions * self.blocks_per_condition * self.trials_per_block > 10_000:
+        if self.main_trials > 10_000:
             raise ValueError(
                 "that is over the limit of 10,000 trials. Use fewer or shorter blocks."
             )

@@ -50,6 +50,19 @@ def _validated(document: Document, **given: Any) -> Protocol:
     return document.validate(_MODELS[experiment], **given)
 
 
+def _refuse_resaved(path: Path, shelf: Path) -> None:
+    """An edit that Excel or Notepad saved under another ending must not be passed over."""
+    for ending in (".xlsx", ".xls", ".ods", ".tsv", ".yml", ".txt", f"{path.suffix}.txt"):
+        other = shelf / (path.stem + ending)
+        if other.exists() and (
+            path.parent != shelf or other.stat().st_mtime > path.stat().st_mtime
+        ):
+            raise UserError(
+                f"{other} is newer than {path.name}, which is the file that counts. Save it under "
+                f"that name{' as CSV UTF-8' * (path.suffix == '.csv')}, or move it away."
+            )
+
+
 @dataclass(frozen=True)
 class Library:
     folder: Path = SHIPPED
@@ -70,6 +83,7 @@ class Library:
             raise UserError(
                 f"There is no {name}{_SUFFIX[shelf]} in {self.folder / shelf}. {advice}"
             )
+        _refuse_resaved(files[name], self.folder / shelf)
         return files[name]
 
     def protocol(self, name: str) -> Protocol:

@@ -1,5 +1,6 @@
 """What every protocol states. The values live in the YAML files, beside their sources."""
 
+from abc import abstractmethod
 from typing import Annotated
 
 from pydantic import Field
@@ -18,6 +19,11 @@ class Texts(Settings):
     block_end: Text
     resume: Text
     goodbye: Text
+    debriefing: tuple[Text, ...] = ()
+
+    def characters(self) -> set[str]:
+        pages = ("".join(each or "") for _, each in self)
+        return set("".join(pages))
 
 
 class Protocol(Settings):
@@ -32,3 +38,8 @@ class Protocol(Settings):
     text_colour: Colour
     font: str
     texts: Texts
+
+    @property
+    @abstractmethod
+    def main_trials(self) -> int:
+        """For one observer, over all sessions."""

@@ -70,6 +70,10 @@ class SameDifferentProtocol(Protocol):
     feedback: Feedback | None
     texts: SameDifferentTexts
 
+    @property
+    def main_trials(self) -> int:
+        return self.blocks * self.trials_per_block
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.balanced_blocks and self.trials_per_block % 4:

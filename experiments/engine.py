@@ -1,6 +1,6 @@
 """Runs a plan on a rig, from wherever the log left off, and yields each saved row."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
 from statistics import fmean
@@ -30,8 +30,17 @@ class Session(Generic[T]):
             self._done[row["phase"], row["block"]].append(row)
         self._repeated = False
 
-    def run(self, rig: Rig, settings: RigSettings, operator: str) -> Generator[Row, None, None]:
-        """Rows are yielded during the blank after their trial. Close the generator to stop."""
+    def run(
+        self,
+        rig: Rig,
+        settings: RigSettings,
+        operator: str,
+        news: Callable[[], Sequence[str]] = tuple,
+    ) -> Generator[Row, None, None]:
+        """Rows are yielded during the blank after their trial. Close the generator to stop.
+
+        `news` gives any pages that depend on the results, which come before the closing ones.
+        """
         sitting = Sitting(
             first_trial=len(self.log.rows) + 1,
             operator=operator,
@@ -49,8 +58,14 @@ class Session(Generic[T]):
                 if not self._is_over(block):
                     yield from self._run_block(rig, block)
             self.log.finish()
-            for text in self.plan.closing_pages:
+            for text in (*news(), *self.plan.closing_pages):
                 self._read(rig, Page(text))
+
+    def typical_s_left(self) -> float:
+        """For the planned trials still to come. Open-ended practice is not counted."""
+        blocks = [block for block in self.plan.blocks if block.simulated_trials is None]
+        trials = [trial for block in blocks for trial in block.trials[len(self.rows_of(block)) :]]
+        return sum(map(self.experiment.typical_s, trials))
 
     def rows_of(self, block: Block[T]) -> list[Row]:
         return self._done[block.phase, block.number]

@@ -43,6 +43,14 @@ class Experiment(ABC, Generic[T]):
         """For each observer of the ordering table, one planner per session."""
 
     @abstractmethod
+    def read_groups(self, library: Library) -> dict[str, str]:
+        """For each observer of the ordering table, the group that is to be kept balanced."""
+
+    @abstractmethod
+    def typical_s(self, trial: T) -> float:
+        """About how long it takes, for an estimate of the time left."""
+
+    @abstractmethod
     def run_trial(self, rig: Rig, trial: T, phase: Phase, record: Record) -> None: ...
 
     @abstractmethod

@@ -14,6 +14,7 @@ from experiments.experiment import Planner
 from records.errors import UserError
 from records.files import read_bytes
 from records.names import Kind, SessionName, observer_id, refuse_lookalike
+from records.roster import Roster
 from records.session_log import SessionLog, lock_session
 from records.sidecar import Sidecar, damaged
 from records.study import Study
@@ -32,16 +33,41 @@ class Schedule:
         self.experiment = experiment_of(self.protocol)
         self._planners = self.experiment.read_ordering(self.library)
         self.observers = list(self._planners)
+        self.roster = Roster(study.roster_path(protocol))
+
+    def known_ids(self) -> list[str]:
+        return [*self.observers, *self.roster.enrolled, *self.study.observers()]
+
+    def is_listed(self, observer: str) -> bool:
+        return self.roster.row_of(observer) in self._planners
 
     def sessions(self, observer: str, kind: Kind, *, any_id: bool = False) -> list[SessionName]:
-        refuse_lookalike("observer", observer_id(observer), self.observers + self.study.observers())
-        if observer not in self._planners and not any_id:
+        """The sessions of an observer who may take part."""
+        roster = self.roster
+        refuse_lookalike("observer", observer_id(observer), self.known_ids())
+        if not self.is_listed(observer) and not any_id:
             listed = ", ".join(self.observers[:12]) + ", …" * (len(self.observers) > 12)
             raise UserError(
                 f"Observer {observer} is not in "
                 f"{self.library.find('orderings', self.protocol.ordering)}, which lists {listed}. "
-                "Add a row there, or use --pilot."
+                "Add them with motionlab enrol, or use --pilot."
             )
+        if kind is Kind.REAL and (excluded := roster.excluded.get(observer)):
+            raise UserError(
+                f"Observer {observer} was excluded ({excluded.reason}). Enrol a replacement, or if "
+                "that was a mistake, use motionlab exclude --undo."
+            )
+        if (
+            kind is Kind.REAL
+            and observer not in roster.enrolled
+            and roster.holder(observer) != observer
+        ):
+            raise UserError(
+                f"Row {observer} was given to observer {roster.holder(observer)}. Use that id."
+            )
+        return self.session_names(observer, kind)
+
+    def session_names(self, observer: str, kind: Kind) -> list[SessionName]:
         numbers = range(1, len(self._planners_of(observer)) + 1)
         return [SessionName(observer, self.protocol.name, number, kind) for number in numbers]
 
@@ -64,7 +90,7 @@ class Schedule:
         if chosen.kind is Kind.REAL and waiting and waiting[0].session < number:
             raise UserError(
                 f"Session {number} cannot come before session {waiting[0].session} is finished. "
-                "Leave out --session to run that one."
+                "Run that one first."
             )
         return chosen
 
@@ -112,7 +138,7 @@ class Schedule:
 
     def _planners_of(self, observer: str) -> list[Planner[Any]]:
         """A pilot who is not in the table does what its first row says."""
-        return self._planners.get(observer) or self._planners[self.observers[0]]
+        return self._planners.get(self.roster.row_of(observer)) or self._planners[self.observers[0]]
 
     def _resumed(
         self, log: SessionLog, model: str | None, luminance: Luminance | None

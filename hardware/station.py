@@ -3,7 +3,9 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
+from configs.protocol import Protocol
 from configs.rig import RigSettings
 from hardware.devices import Flipper, Input
 from hardware.findings import Finding, required
@@ -49,6 +51,13 @@ class Station:
         distance_cm = settings.distance_for(protocol)
         screen = Screen(self.window.size_px, settings.width_cm, distance_cm, self.refresh_hz)
         return assumed_screen(screen, extent_deg) if settings.assumed else screen
+
+    def font_finding(self, protocol: Protocol) -> Finding:
+        from hardware.text import require_glyphs
+
+        labels = self.settings.buttons.labels.values() if self.settings.buttons else ()
+        glyphs = partial(require_glyphs, protocol.font, protocol.texts.characters().union(*labels))
+        return required(f"font, {protocol.name}", f"{protocol.font} has every character", glyphs)
 
     @contextmanager
     def rig(

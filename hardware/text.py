@@ -1,5 +1,7 @@
 """Text laid out in a box."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -7,9 +9,14 @@ from typing import Any
 import pyglet.font
 import pyglet.text
 from psychopy import prefs
+from rich.cells import cell_len
 
 from records.errors import UserError
 from stimuli.clips import Look
+
+_NO_CHARACTER = "\uffff"
+# A Latin word or any one character, with the closing marks that must not start a line
+_UNBREAKABLE = r"(?:[!-~]+|.)[\u3001\u3002\uff0c\uff01\uff1f\uff1a\uff1b\uff09\u201d\u300d]*"
 
 
 @cache
@@ -22,6 +29,45 @@ def require_font(name: str) -> None:
         )
 
 
+def require_glyphs(name: str, characters: Iterable[str]) -> None:
+    """A missing one is drawn as a box, without an error. So look for the box."""
+    require_font(name)
+    font = pyglet.font.load(name, 16)
+
+    def size(character: str) -> tuple[Any, ...]:
+        glyph = font.get_glyphs(character)[0]
+        return glyph.advance, tuple(glyph.vertices)
+
+    def pixels(character: str) -> bytes:
+        image = font.get_glyphs(character)[0].get_image_data()
+        return bytes(image.get_data("RGBA", 4 * image.width))
+
+    box = size(_NO_CHARACTER)
+    if missing := [
+        each
+        for each in sorted(characters)
+        if not each.isspace() and size(each) == box and pixels(each) == pixels(_NO_CHARACTER)
+    ]:
+        raise UserError(
+            f"The protocol's font {name!r} cannot show {' '.join(missing[:12])}"
+            f"{' …' * (len(missing) > 12)}, which its texts use. Install a font that can, such as "
+            "Noto Sans CJK SC for Chinese, and name it under font in the protocol."
+        )
+
+
+def _with_breaks(text: str, columns: int) -> str:
+    """Lines break only at spaces by themselves, and Chinese and Japanese have none."""
+    lines = []
+    for paragraph in text.split("\n"):
+        lines.append("")
+        is_wide = cell_len(paragraph) > len(paragraph)
+        for piece in re.findall(_UNBREAKABLE, paragraph) if is_wide else [paragraph]:
+            if lines[-1] and cell_len(lines[-1] + piece) > columns:
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(lines)
+
+
 def label_in_box(
     text: str, box_px: tuple[float, float, float, float], size_px: float, look: Look
 ) -> Any:
@@ -29,7 +75,7 @@ def label_in_box(
     left, bottom, right, top = box_px
     width_px = int(right - left)
     label = pyglet.text.Label(
-        text,
+        _with_breaks(text, int(1.9 * width_px / size_px)),
         font_name=look.font,
         font_size=round(size_px),
         dpi=72,  # makes a point one pixel

@@ -29,12 +29,16 @@ __all__ = [
 
 
 def load_study(
-    study: str | Path = ".", *, kind: str | None = None, protocol: str | None = None
+    study: str | Path = ".",
+    *,
+    kind: str | None = None,
+    protocol: str | None = None,
+    include_excluded: bool = False,
 ) -> pd.DataFrame:
     """Every saved row of one kind, with the columns of the CSVs and `series_px` as lists.
 
     The kind is by default `real`, or else the only one there. Training, practice and timeouts are
-    included. A damaged session raises UserError.
+    included, but not observers who were excluded. A damaged session raises UserError.
     """
     import pandas as pd
 
@@ -45,9 +49,12 @@ def load_study(
 
     if kind is not None and kind not in list(Kind):
         raise UserError(f"{kind!r} is no kind of session. {suggestion(kind, map(str, Kind))}")
-    dataset = load_dataset(Study.open(Path(study)), Kind(kind) if kind else None)
+    folder = Study.open(Path(study))
+    dataset = load_dataset(folder, Kind(kind) if kind else None, everyone=include_excluded)
     if dataset.problems:
         raise UserError("\n".join(dataset.problems))
+    if not dataset.by_protocol:
+        raise UserError("Every observer is excluded. To load them, give include_excluded=True.")
     if protocol is not None and protocol not in dataset.by_protocol:
         advice = suggestion(protocol, dataset.by_protocol)
         raise UserError(f"There are no {dataset.kind} trials of {protocol!r}. {advice}")

@@ -16,10 +16,11 @@ from hardware.serial_devices.photometer import Photometer
 from hardware.suitability import NO_SYNC_REMEDY, require_fit, require_square_pixels
 from hardware.survey import PATCHES, curves_of, survey_buttons, survey_luminance, survey_screen
 from motionlab.commands import PAPERS_PROTOCOLS, has_terminal
+from records.cells import keyword, number, one_of, whole_number
 from records.errors import UserError
 from records.names import config_name, refuse_lookalike
 from records.sidecar import timestamp
-from records.tables import keyword, number, one_of, read_table, whole_number
+from records.tables import read_table
 
 T = TypeVar("T")
 

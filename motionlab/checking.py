@@ -103,6 +103,7 @@ class RigCheck:
             self._refresh_hz = station.refresh_hz
             for experiment in experiments:
                 name, flips = experiment.protocol.name, FlipLog(station.display)
+                self._say(station.font_finding(experiment.protocol))
                 screen = station.screen(name, experiment.extent_deg)
                 with station.rig(screen, experiment.look, display=flips) as rig:
                     finding, self._intervals_s[name] = late_frames(

@@ -12,12 +12,16 @@ from motionlab.commands import (
     check,
     classify,
     demo,
+    enrol,
+    exclude,
     fit,
     init,
+    launch,
     power,
     replay,
     run,
     simulate,
+    status,
 )
 from records.errors import UserError
 
@@ -33,6 +37,10 @@ for command in (
     init.init,
     calibrate.calibrate,
     check.check,
+    status.status,
+    enrol.enrol,
+    exclude.exclude,
+    launch.launch,
     run.run,
     simulate.simulate,
     replay.replay,

@@ -1,25 +1,67 @@
 """A session on a real rig, as the experimenter's terminal shows it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-from analysis.observers import ModelObserver
+from analysis.observers import ModelObserver, model_observer
 from configs.library import stored_rig
 from configs.rig import RigSettings
 from experiments.engine import Session
 from experiments.pauses import Stopped
 from experiments.schedule import Schedule
-from hardware.findings import Finding, refuse
+from hardware.exercises import resting_findings
+from hardware.findings import Finding, computer_findings, refuse
 from hardware.peripherals import Peripherals
 from hardware.rig import Rig
 from hardware.speaker import open_speaker, sound_finding
-from motionlab.commands import has_terminal
+from hardware.suitability import require_fit
+from motionlab.commands import cache_of
+from motionlab.live import LiveView, main_trials
 from records.errors import UserError
+from records.names import Kind, SessionName
+from records.study import Study
+
+Ask = Callable[[str, str], bool]  # shows a text, and asks a question
+_FALL_BACK = "Go on without, with the keyboard and mouse in place of any missing buttons?"
+
+
+class Booking(NamedTuple):
+    """A session that may be run."""
+
+    schedule: Schedule
+    name: SessionName
+    settings: RigSettings
+    model: ModelObserver | None
+
+    @classmethod
+    def of(
+        cls,
+        study: Path,
+        protocol: str,
+        observer: str,
+        session: int | None,
+        rig: str | None,
+        *,
+        pilot: bool,
+        autopilot: str | None = None,
+    ) -> Self:
+        kind = Kind.SIMULATED if autopilot else Kind.PILOT if pilot else Kind.REAL
+        schedule = Schedule(Study.open(study), protocol)
+        name = schedule.choose(schedule.sessions(observer, kind, any_id=pilot), session)
+        settings = schedule.library.rig(rig)
+        if settings.assumed and kind is Kind.REAL:
+            raise UserError(
+                f"Rig {settings.name} only assumes its sizes, so the stimulus would be wrong. "
+                "Measure this screen with: motionlab calibrate lab. To try things out, run a "
+                "pilot (--pilot)."
+            )
+        model = model_observer(schedule.protocol, autopilot, cache_of(study)) if autopilot else None
+        return cls(schedule, name, settings, model)
 
 
 def describe(session: Session[Any], schedule: Schedule, settings: RigSettings) -> str:
@@ -28,11 +70,11 @@ def describe(session: Session[Any], schedule: Schedule, settings: RigSettings) -
     where = f"viewed from {settings.distance_for(name.protocol):g} cm at {settings.refresh_hz:g} Hz"
     lines = [
         f"Session: {name}",
-        f"Plan:    {session.plan.summary}; {_main_trials(session)} main trials",
+        f"Plan:    {session.plan.summary}; {main_trials(session)} main trials",
         f"Rig:     {settings.name}, {'with assumed sizes' if settings.assumed else where}",
         f"Light:   {session.experiment.palette}",
     ]
-    if name.observer not in schedule.observers:
+    if not schedule.is_listed(name.observer):
         lines.append("This id is not in the ordering table, so the table's first row is used.")
     if settings.pacing == "software":
         lines.append("This rig is paced by software, so its frame timing is not assured.")
@@ -43,21 +85,6 @@ def describe(session: Session[Any], schedule: Schedule, settings: RigSettings) -
         if (earlier := stored_rig(log.sidecar.sittings[-1].rig, log.path)) != settings:
             lines.append(f"The rig differs from last time's {earlier.name}; both are logged.")
     return "\n".join(lines)
-
-
-def accept_fallback(peripherals: Peripherals, allowed: bool) -> None:
-    if not peripherals.missing:
-        return
-    missing = "\n".join(peripherals.missing)
-    offer = "go on without, taking answers from the keyboard and mouse where buttons are missing"
-    if not allowed and not has_terminal():
-        raise UserError(f"{missing}\nTo {offer}, add --allow-fallback.")
-    typer.echo(missing)
-    if allowed:
-        typer.echo(f"As allowed, we {offer}.")
-    else:
-        typer.confirm(f"{offer.capitalize()}?", default=False, abort=True)
-    peripherals.go_without_missing()
 
 
 class QuickCheck:
@@ -89,6 +116,7 @@ def open_rig(
     experiment, log = session.experiment, session.log
     with ExitStack() as stack:
         station = stack.enter_context(open_station(settings, peripherals, check))
+        check(station.font_finding(experiment.protocol))
         speaker = None
         if experiment.tone and settings.sound:
             speaker = stack.enter_context(open_speaker())
@@ -104,27 +132,37 @@ def open_rig(
         yield rig
 
 
-def sit(
-    session: Session[Any], rig: Rig, settings: RigSettings, operator: str, max_trials: int | None
-) -> None:
-    log = session.log
-    # No refresh thread: the terminal is written only during the blank between trials.
-    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}")
-    progress = Progress(*columns, auto_refresh=False, transient=True)
-    progress.disable = not progress.console.is_terminal
-    done = sum(row["phase"] == "main" for row in log.rows)
-    task = progress.add_task("main trials", total=_main_trials(session), completed=done)
-    try:
-        rows = session.run(rig, settings, operator)
-        with progress, closing(rows), suppress(Stopped):
-            for row in islice(rows, max_trials):
-                now = f"main trials; now {row['phase']} {row['block']}, trial {row['trial']}"
-                progress.update(task, advance=row["phase"] == "main", description=now)
-                progress.refresh()
-    finally:
-        state = "Finished." if log.sidecar.finished_at else "Run the same command to resume."
-        typer.echo(f"Trials saved: {len(log.rows)}, in {log.path}\n{state}")
+def conduct(
+    booking: Booking, operator: str, confirm: Ask, accept: Ask, max_trials: int | None = None
+) -> bool:
+    """False if the experimenter declined the session, or a fallback."""
+    schedule, name, settings, model = booking
+    with ExitStack() as stack:
+        session = stack.enter_context(schedule.open(name, model and model.name, settings.luminance))
+        log = session.log
+        if not settings.assumed:
+            require_fit(settings, name.protocol, session.experiment.extent_deg)
+        peripherals = stack.enter_context(closing(Peripherals(settings)))
+        if peripherals.missing and not accept("\n".join(peripherals.missing), _FALL_BACK):
+            return False
+        peripherals.go_without_missing()
+        check = QuickCheck(settings)
+        for finding in (
+            *computer_findings(settings, log.path.parent),
+            *resting_findings(peripherals.open, settings.buttons),
+        ):
+            check(finding)
+        if not confirm(describe(session, schedule, settings), "Start?"):
+            return False
 
-
-def _main_trials(session: Session[Any]) -> int:
-    return sum(len(block.trials) for block in session.plan.blocks if block.phase == "main")
+        view = LiveView(session, schedule)
+        rig = stack.enter_context(open_rig(session, settings, peripherals, check, model))
+        try:
+            rows = session.run(rig, settings, operator, view.closing_news)
+            with view.showing(), closing(rows), suppress(Stopped):
+                for row in islice(rows, max_trials):
+                    view.update(row)
+        finally:
+            state = "Finished." if log.sidecar.finished_at else "Run the same command to resume."
+            typer.echo(f"Trials saved: {len(log.rows)}, in {log.path}\n{state}")
+    return True

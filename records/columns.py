@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from records.cells import keyword, number, numbers, one_of, optional, whole_number
 from records.names import Kind, config_name, observer_id
-from records.tables import keyword, number, numbers, one_of, optional, whole_number
 
 Row = dict[str, Any]
 

@@ -7,9 +7,13 @@ from records.errors import UserError
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
-    if path.stat().st_size > limit_mb * 2**20:
-        raise UserError(f"{path} is over the limit of {limit_mb} MB. Is it the right file?")
+    refuse_size(path, path.stat().st_size, limit_mb)
     return path.read_bytes()
+
+
+def refuse_size(path: Path, size: int, limit_mb: int) -> None:
+    if size > limit_mb * 2**20:
+        raise UserError(f"{path} holds over the limit of {limit_mb} MB. Is it the right file?")
 
 
 def replace_file(path: Path, content: bytes, *, sync: bool = True) -> None:

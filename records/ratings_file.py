@@ -6,15 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from records.cells import count, is_number, whole_number
+from records.counts_file import read_counts
 from records.errors import UserError
 from records.selection import Selection, meaning
-from records.tables import is_number, whole_number
 
 _WORDS = dict.fromkeys(("same", "s", "identical", "equal"), 0) | dict.fromkeys(
     ("different", "diff", "d"), 1
 )
 _PAIRS = {"aa": 0, "ab": 1, "ba": 2, "bb": 3}
 _MOST_RATINGS = 50
+
+# A row may instead count the "different" answers and the trials of each pair.
+TALLIES = [f"{what}_{pair}" for pair in _PAIRS for what in ("diff", "n")]
 
 
 class RatingColumns(NamedTuple):
@@ -42,7 +46,7 @@ def read_ratings(
     """Groups × pairs × ratings. `different` is the answer, or end of the scale, that means so."""
     answers, size = _answers(selection, columns.response, different, ratings)
     weights = np.array(
-        selection.column(columns.trials, whole_number) if columns.trials else [1] * len(answers)
+        selection.column(columns.trials, count) if columns.trials else [1] * len(answers)
     )
     if columns.pair:
         cells = selection.column(columns.pair, str.lower)
@@ -66,8 +70,8 @@ def read_ratings(
                 raise UserError(
                     f"{selection.table.path} has {len(both)} stimuli in one group, such as "
                     f"{', '.join(map(str, both[:3]))}, and the rules are for two. Split them with "
-                    "--by, "
-                    f"or choose two: --where '{columns.first}=A|B' --where '{columns.second}=A|B'"
+                    f"--by, or choose two: --where '{columns.first}=A|B' "
+                    f"--where '{columns.second}=A|B'"
                 )
             pairs[rows] = [
                 2 * both.index(stimuli[0][row]) + both.index(stimuli[1][row]) for row in rows
@@ -77,6 +81,14 @@ def read_ratings(
     for own, rows in zip(counts, groups, strict=True):
         np.add.at(own, (pairs[rows], answers[rows]), weights[rows])
     return counts
+
+
+def read_tallies(selection: Selection, groups: Sequence[list[int]]) -> NDArray[np.int_]:
+    tallies = [read_counts(selection, f"diff_{pair}", f"n_{pair}", True) for pair in _PAIRS]
+    counts = np.array([(total - different, different) for different, total in tallies])
+    if (most := max(map(len, groups))) > 1:
+        selection.remarks.append(f"Up to {most} rows are added up for one fit. --by splits them.")
+    return np.array([counts[..., rows].sum(axis=-1) for rows in groups])
 
 
 def _answers(

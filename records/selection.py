@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import compress
 from pathlib import Path
 from typing import TypeVar
 
+from records.cells import is_number, keyword, number
 from records.errors import UserError
 from records.names import natural_order
-from records.tables import is_number, keyword, number, read_table
+from records.tables import read_table
 
 T = TypeVar("T")
 
-_BLANK = {"", "na", "nan", "n/a", "none", "null", "undefined", "[]", "."}
+_BLANK = {"", "na", "nan", "n/a", "none", "null", "undefined", "[]", ".", "--", "#n/a"}
 _OUR_SESSION = {"kind", "phase", "outcome", "end"}
 
 
@@ -25,11 +26,14 @@ def is_blank(cell: str) -> bool:
 class Selection:
     """Columns go by name or by number. `remarks` says which rows were left out, and why."""
 
-    def __init__(self, path: Path, columns: Sequence[str], where: Iterable[str] = ()) -> None:
+    def __init__(
+        self, path: Path, columns: Sequence[str], where: Iterable[str], sheet: str | None
+    ) -> None:
         conditions = [_condition(text) for text in where]
         names = [keyword(name) for name in (*columns, *(name for name, _, _ in conditions))]
-        self.table = read_table(path, [name for name in names if not name.isdigit()])
+        self.table = read_table(path, [name for name in names if not name.isdigit()], sheet)
         self.remarks: list[str] = []
+        self._skip_headers()
         if set(self.table.header) >= _OUR_SESSION and "phase" not in names:
             conditions.append(("phase", True, "main"))
         for name, equal, value in conditions:
@@ -46,7 +50,8 @@ class Selection:
     def require(self, *columns: str) -> None:
         """Leave out the rows that do not fill these."""
         for name in columns:
-            self._keep([not is_blank(cell) for cell in self.column(name, str)], f"without {name}")
+            self._keep(self.column(name, lambda cell: not is_blank(cell)), f"without {name}")
+            self.table.refuse_thousands(self.name(name))
         if not self.table.rows:
             raise UserError(f"{self.table.path} has no row that fills all the columns to be used.")
 
@@ -64,6 +69,8 @@ class Selection:
 
     def groups(self, by: Sequence[str]) -> dict[tuple[str, ...], list[int]]:
         """The rows of each combination of values, as text. Letter case makes no new group."""
+        if not by:
+            return {(): list(range(len(self.table.rows)))}
         spelling: dict[tuple[str, ...], tuple[str, ...]] = {}
         groups: dict[tuple[str, ...], list[int]] = {}
         columns = [self.column(name, str) for name in by]
@@ -71,6 +78,19 @@ class Selection:
             key = spelling.setdefault(tuple(map(str.casefold, values)), tuple(values))
             groups.setdefault(key, []).append(row)
         return dict(sorted(groups.items(), key=lambda item: list(map(natural_order, item[0]))))
+
+    def _skip_headers(self) -> None:
+        """Those of files that were joined end to end."""
+        header = self.table.header
+        names = {n: name for n, name in enumerate(header) if name and not name.isdigit()}
+        if not names:
+            return
+        word, (place, name) = cache(keyword), next(iter(names.items()))
+        kept = [
+            word(row[place]) != name or any(word(row[n]) != names[n] for n in names)
+            for row in self.table.rows
+        ]
+        self._keep(kept, "which repeat the header")
 
     def _keep(self, kept: list[bool], why_not: str) -> None:
         table = self.table

@@ -5,29 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
+from records.cells import is_number, number, numbers
 from records.errors import UserError
 from records.selection import Selection, is_blank
-from records.tables import Table, is_number, number, numbers
+from records.tables import Table
 
-_CLOCKS = {
-    "t",
-    "time",
-    "time_s",
-    "time_ms",
-    "timestamp",
-    "index",
-    "sample",
-    "frame",
-    "year",
-    "date",
-}
+_CLOCK = r"t|time(_m?s|stamp)?|index|sample|frame|year|date"
 
 
 def read_series(
-    path: Path, columns: list[str], in_rows: bool | None
+    path: Path, columns: list[str], in_rows: bool | None, sheet: str | None = None
 ) -> tuple[dict[str, list[float]], list[str]]:
     """Each series by name, and remarks on how the table was read."""
-    selection = Selection(path, [])
+    selection = Selection(path, [], [], sheet)
     table, remarks = selection.table, selection.remarks
     names = [selection.name(column) for column in columns] or table.header
     if lists := [name for name in names if table.column(name, str)[0].startswith("[")]:
@@ -49,6 +39,8 @@ def read_series(
         names = [name for name in names if any(map(is_number, table.column(name, str)))]
     if not names:
         raise UserError(f"{path} holds no numbers. Give one series per column or per row.")
+    for name in names:
+        table.refuse_thousands(name)
     cells = [table.column(name, _number_or_gap) for name in names]
     if in_rows is None:
         in_rows = not columns and _runs_along_rows(path, np.transpose(cells), names)
@@ -62,7 +54,9 @@ def read_series(
     series = {
         name: _whole(table, values, column=name) for name, values in zip(names, cells, strict=True)
     }
-    clocks = [name for name, values in series.items() if name in _CLOCKS or _counts_up(values)]
+    clocks = [
+        name for name, values in series.items() if re.fullmatch(_CLOCK, name) or _counts_up(values)
+    ]
     if not columns and 0 < len(clocks) < len(series):
         remarks.append(f"Skipped what only counts time: column {', '.join(clocks)}.")
         series = {name: values for name, values in series.items() if name not in clocks}

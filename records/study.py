@@ -1,7 +1,9 @@
 """The study folder, which is a Psych-DS dataset."""
 
 import json
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -58,6 +60,27 @@ class Study:
 
     def csv_path(self, name: SessionName) -> Path:
         return self.data / f"subject-{name.observer}" / f"{name.stem}_data.csv"
+
+    def protocols_in_use(self) -> list[str]:
+        """Those with a roster or a real session, the most lately used first."""
+        used = {
+            path.stem.removeprefix("roster_"): path for path in self.data.glob("roster_*.jsonl")
+        }
+        times = {name: path.stat().st_mtime for name, path in used.items()}
+        by_task = {
+            path.name.split("_")[1]: path
+            for path in sorted(
+                self.data.glob("subject-*/*_condition-real_data.json"), key=os.path.getmtime
+            )
+        }
+        for path in by_task.values():
+            with suppress(UserError):
+                name = read_sidecar(path).name.protocol
+                times[name] = max(times.get(name, 0), path.stat().st_mtime)
+        return sorted(times, key=times.__getitem__, reverse=True)
+
+    def roster_path(self, protocol: str) -> Path:
+        return self.data / f"roster_{protocol}.jsonl"
 
     def csv_paths(self, kind: Kind) -> list[Path]:
         """Every session of that kind, also one whose CSV has gone missing."""

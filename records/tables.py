@@ -1,193 +1,188 @@
-"""The one reader of tables, as spreadsheets and people save them."""
+"""The one reader of tables, as programs, spreadsheets and people save them."""
 
 import csv
+import gzip
 import io
-import math
 import re
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+import zlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import TypeVar
 
-from records.errors import UserError, suggestion
-from records.files import read_bytes
+from records.cells import is_number, keyword
+from records.errors import UserError
+from records.files import read_bytes, refuse_size
+from records.workbook import sheet_as_csv
 
 T = TypeVar("T")
 
 _LIMIT_MB = 50
+_LIMIT_ROWS = 1_000_000
+_LIMIT_CELLS = 20_000_000
 _SEPARATORS = ",;\t|"
-_TITLE_LINES = 30  # how far down the header may stand
+_TITLE_LINES = 100  # how far down the header may stand
+
+
+class MissingColumn(UserError):  # noqa: N818
+    pass
 
 
 @dataclass(frozen=True)
 class Table:
     path: Path
     header: list[str]
-    rows: list[list[str]]
-    lines: list[int]  # of each row in the file, from 1
     separator: str
+    rows: list[list[str]] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)  # of each row in the file, from 1
+
+    def cells(self, name: str) -> list[str]:
+        if self.header.count(name) > 1:
+            raise UserError(f"{self.path}: two columns are called {name}. Keep or rename one.")
+        index = self.header.index(name)
+        return [row[index] for row in self.rows]
 
     def column(self, name: str, parse: Callable[[str], T]) -> list[T]:
         """A column's cells, trimmed and parsed. `parse` raises ValueError with the remedy."""
-        index = self.header.index(name)
-        cells = [row[index] for row in self.rows]
-        parsed = {}
+        cells, parsed = self.cells(name), {}
         for cell in dict.fromkeys(cells):
             try:
                 parsed[cell] = parse(cell.strip())
             except ValueError as error:
                 raise self.error(cells.index(cell), f"column {name}: {error}") from None
-        return [parsed[cell] for cell in cells]
+        return list(map(parsed.__getitem__, cells))
+
+    def refuse_thousands(self, name: str) -> None:
+        """1,250 may be over 1000 or under 2, unless another cell shows which."""
+        mark, cells = "." if self.separator == ";" else ",", self.cells(name)
+        marked = [cell for cell in dict.fromkeys(cells) if mark in cell]
+        pattern = rf"\s*-?[1-9]\d{{0,2}}[{mark}]\d{{3}}\s*"
+        if marked and all(re.fullmatch(pattern, cell) for cell in marked):
+            raise self.error(
+                cells.index(marked[0]),
+                f"column {name}: the {mark!r} in {marked[0]!r} may mark thousands or decimals. "
+                "Save the numbers without a thousands separator, or with four decimals.",
+            )
 
     def error(self, row: int, problem: str) -> UserError:
         return UserError(f"{self.path}, row {self.lines[row]}, {problem}")
 
 
-def read_table(path: Path, required: Sequence[str]) -> Table:
+def read_table(path: Path, required: Sequence[str], sheet: str | None = None) -> Table:
     """Read the table whose header names the required columns, in any case and order.
 
     With none required, the header is found by its text, and without one columns go by number.
     """
+    content, suffix = read_bytes(path, _LIMIT_MB), path.suffix.lower()
     try:
-        text = read_bytes(path, _LIMIT_MB).decode("utf-8-sig")
-        return _parse(path, text, required)
+        if suffix == ".gz":
+            with gzip.open(path) as file:
+                content = file.read(_LIMIT_MB * 2**20 + 1)
+            refuse_size(path, len(content), _LIMIT_MB)
+        if suffix in (".xlsx", ".xlsm"):
+            return _parse(path, sheet_as_csv(path, content, sheet, _LIMIT_MB), required)
+        return _parse(path, content.decode("utf-8-sig"), required)
     except UnicodeDecodeError:
         raise UserError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
     except csv.Error as error:
         raise UserError(f"{path} is not a table ({error}). Look for an unclosed quote.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise UserError(f"{path} cannot be unpacked ({error}). Copy it again.") from None
 
 
 def _parse(path: Path, text: str, required: Sequence[str]) -> Table:
+    lines = max(text.count("\n"), text.count("\r"))
+    if lines > _LIMIT_ROWS + _TITLE_LINES:
+        raise UserError(f"{path} is over the limit of {_LIMIT_ROWS:,} rows. Split it.")
     file = io.StringIO(text, newline="")
     top = list(islice(file, _TITLE_LINES))
     header_line, separator, header = (
         _find_header(path, top, required) if required else _find_layout(path, top)
     )
+    if max(text.count(separator), lines * len(header)) > _LIMIT_CELLS:
+        raise UserError(f"{path} is over the limit of {_LIMIT_CELLS:,} cells. Split it.")
     file.seek(sum(map(len, top[:header_line])))
     reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
-    table = Table(path, header, [], [], separator)
+    table = Table(path, header, separator)
     for cells in reader:
-        if not any(map(str.strip, cells)):
-            continue
-        table.rows.append(cells + [""] * (len(header) - len(cells)))
-        table.lines.append(header_line + reader.line_num)
-        if extra := [cell for cell in cells[len(header) :] if cell.strip()]:
-            raise table.error(
-                -1,
-                f"{extra[0]!r} stands under no column. Name that column, or look for a stray "
-                f"{separator!r} such as a decimal comma.",
-            )
+        if any(map(str.strip, cells)):
+            table.rows.append(cells)
+            table.lines.append(header_line + reader.line_num)
+    if (
+        table.rows
+        and re.search("[\r\n]", last := table.rows[-1][-1].strip())
+        and text.count('"') % 2
+    ):
+        raise UserError(f"{path}: the quote before {last[:30]!r} is never closed. Remove it.")
+    _align(table, "".join(top[header_line:]))
     return table
 
 
+def _align(table: Table, first_lines: str) -> None:
+    """Give each row one cell for each column."""
+    header, rows = table.header, table.rows
+    widths = set(map(len, rows))
+    if widths == {len(header) + 1} and all(row[-1] for row in rows):
+        # R's write.table has no heading over its row names: quoted, or counted from 1.
+        counted = table.separator != "," and all(r[0] == str(n) for n, r in enumerate(rows, 1))
+        if counted or (first_lines.startswith('"') and len({r[0] for r in rows}) == len(rows)):
+            header.insert(0, "")
+    elif table.separator == " " and not header[0] and widths == {len(header) - 1}:
+        del header[0]  # it was a comment sign
+    for index, row in enumerate(rows if widths != {len(header)} else ()):
+        row += [""] * (len(header) - len(row))
+        if extra := [cell for cell in row[len(header) :] if cell.strip()]:
+            raise table.error(
+                index,
+                f"{extra[0]!r:.60} stands under no column. Name that column, or look for a stray "
+                f"{table.separator!r} such as a decimal comma.",
+            )
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
 def _find_header(path: Path, top: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
-    candidates = [
-        (number, separator, [keyword(cell) for cell in cells])
-        for number, line in enumerate(top, 1)
-        for separator in f"{_SEPARATORS} "
-        for cells in csv.reader([line], delimiter=separator, skipinitialspace=True)
-    ]
-    number, separator, header = max(
-        candidates,
-        key=lambda candidate: len(set(required) & set(candidate[2])),
-        default=(0, "", []),
+    missing, found = list(required), ""
+    for number, line in enumerate(top, 1):
+        for separator in f"{_SEPARATORS} ":
+            header = list(map(keyword, _split(line[:100_000], separator)))
+            if not (lacking := [name for name in required if name not in header]):
+                while not header[-1]:
+                    header.pop()
+                return number, separator, header
+            if len(lacking) < len(missing):
+                missing, found = lacking, f" Row {number} has: {', '.join(header):.400}."
+    raise MissingColumn(
+        f"{path} has no column {', '.join(missing)}.{found} Add it to the header row."
     )
-    if missing := [name for name in required if name not in header]:
-        found = f" Row {number} has: {', '.join(header)}." if missing != list(required) else ""
-        raise UserError(
-            f"{path} has no column {', '.join(missing)}.{found} Add it to the header row."
-        )
-    while not header[-1]:
-        header.pop()
-    if twice := [name for name in header if name and header.count(name) > 1]:
-        raise UserError(f"{path}, row {number}: two columns are called {twice[0]}. Keep one.")
-    return number, separator, header
 
 
 def _find_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
     """The last of the top lines is data, and shows the separator. A comma may be a decimal one."""
-    if not (
-        filled := [(n, line) for n, line in enumerate(top, 1) if line.strip(f"{_SEPARATORS} \r\n")]
-    ):
+    filled = {n: line.rstrip(" \r\n") for n, line in enumerate(top, 1)}
+    filled = {n: line for n, line in filled.items() if line.strip(f"{_SEPARATORS} ")}
+    if not filled:
         raise UserError(f"{path} is empty.")
-    separator = next((each for each in "\t;|, " if each in filled[-1][1].strip(" \r\n")), ";")
-    reader = csv.reader(
-        (line.rstrip(" \r\n") for _, line in filled), delimiter=separator, skipinitialspace=True
-    )
-    rows = [(n, cells) for (n, _), cells in zip(filled, reader, strict=False)]
-    last = rows[-1][1]
-    numeric = [index for index, cell in enumerate(last) if is_number(cell)]
-    above = list(
-        takewhile(
-            lambda row: not any(is_number(row[1][i]) for i in numeric[-1:] if i < len(row[1])), rows
-        )
-    )
-    if (
-        above
-        and numeric
-        and len(above[-1][1]) > numeric[-1]
-        and any(above[-1][1][i] for i in numeric)
-    ):
-        line, names = above[-1][0], [keyword(cell) for cell in above[-1][1]]
-        return (
-            line,
-            separator,
-            [
-                name if name and names.count(name) == 1 else str(n)
-                for n, name in enumerate(names, 1)
-            ],
-        )
-    widest = max(len(cells) for _, cells in rows)
-    return above[-1][0] if above and numeric else 0, separator, [str(n + 1) for n in range(widest)]
+    unquoted = re.sub('"[^"]*"', "x", filled[max(filled)]).strip(" ")
+    separator = next((each for each in "\t;|, " if each in unquoted), ";")
+    rows = {n: _split(line, separator) for n, line in filled.items()}
+    numeric = [index for index, cell in enumerate(rows[max(rows)]) if is_number(cell)]
 
+    def is_text(n: int) -> bool:
+        return not any(map(is_number, rows[n][numeric[-1] : numeric[-1] + 1]))
 
-def keyword(text: str) -> str:
-    """`Super-Gaussian` and ` super gaussian ` both give `super_gaussian`."""
-    return re.sub(r"[\W_]+", "_", text.lower()).strip("_")
-
-
-def one_of(choices: Collection[str]) -> Callable[[str], str]:
-    def parse(cell: str) -> str:
-        if keyword(cell) not in choices:
-            raise ValueError(f"{cell!r} is not known. {suggestion(cell, choices)}")
-        return keyword(cell)
-
-    return parse
-
-
-def number(cell: str) -> float:
-    """No quantity of ours is written with a thousands separator, so a comma is a decimal one."""
-    try:
-        value = float(cell.replace(",", ".").replace("−", "-").removesuffix("°"))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise ValueError(f"{cell!r} is not a number. Write it like 4 or -4.5.")
-    return value
-
-
-def is_number(cell: str) -> bool:
-    try:
-        number(cell.strip())
-    except ValueError:
-        return False
-    return True
-
-
-def whole_number(cell: str) -> int:
-    if not (value := number(cell)).is_integer():
-        raise ValueError(f"{cell!r} is not a whole number. Write it like 3.")
-    return int(value)
-
-
-def numbers(cell: str) -> list[float]:
-    """A list such as `[1.5, -2]`, with or without brackets and commas."""
-    parts = cell.strip("[]").replace(",", " ").split()
-    if not parts:
-        raise ValueError("the list is empty. Write it like [1.5, -2].")
-    return [number(part) for part in parts]
-
-
-def optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
-    return lambda cell: parse(cell) if cell else None
+    above = max(takewhile(is_text, rows), default=0) if numeric else 0
+    names = list(map(keyword, rows.get(above, [])))
+    if separator == " " and names and rows[above][0] in "#%" and len(names) > len(rows[max(rows)]):
+        del names[0]
+    if names and filled[above].startswith('"') and len(names) == len(rows[max(rows)]) - 1:
+        names.insert(0, "")  # over R's row names
+    if numeric and len(names) > numeric[-1] and any(names[index] for index in numeric):
+        times = Counter(names)
+        header = [name if name and times[name] == 1 else str(n) for n, name in enumerate(names, 1)]
+        return above, separator, header
+    return above, separator, [str(n + 1) for n in range(max(map(len, rows.values())))]

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from experiments.schedule import Schedule
+from records.cells import number
 from records.errors import UserError
-from records.tables import number, read_table
+from records.tables import read_table
 
 CLEAN = "observer,reference_deg,difference_deg\n007,-45.5,4\nB2,45,8\n"
 ORDERING = "orderings/same-different.csv"
@@ -53,7 +54,7 @@ def test_an_ordering_table_however_it_was_saved(lab, text):
             "angle",
             r"no column reference_deg. Row 1 has: observer, angle",
         ),
-        (ORDERING, "observer", "observer,Observer", r"row 1: two columns are called observer"),
+        (ORDERING, "observer", "observer,Observer", r"two columns are called observer"),
         ("orderings/arrow-of-time.csv", "1,bimodal", "1,bimodel", r"row 2, .*mean 'bimodal'"),
         ("orderings/arrow-of-time.csv", "1,bimodal,gaussian", "1,,", r"row 2, a day has no noise"),
         ("orderings/arrow-of-time.csv", "day2_part2", "day2_prt2", r"day2_prt2 is not understood"),

@@ -65,7 +65,7 @@ def test_other_labs_files(lab):
     [
         ("level,correct\n1,1\n2,2", "", "coded 1 and 2"),
         ("level,correct\n1,1\n2,7\n3,0", "", "row 3, column correct: '7' is neither"),
-        ("level,correct,n\n1,10,4\n2,3,4", "--trials n", "row 2, 10 correct is more than 4"),
+        ("level,correct,n\n1,10,4\n2,3,4", "--trials n", "row 2, 10 is more than the 4"),
         ("level,right\n1,1", "", "no column correct"),
         ("level,correct,who\n1,1,a\n2,1,b", "--by who", "who a: A psychometric function needs"),
         ("level,correct,who\n1,1,a\n2,1,b", "--where who=c", "It has: a, b"),

@@ -12,8 +12,8 @@ from analysis.arrow_of_time.network import Network, train
 from analysis.arrow_of_time.resdep import resdep_scores
 from analysis.cache import Arrays, Cache
 from configs.arrow_of_time import ArrowProtocol
+from records.cells import number
 from records.errors import UserError, suggestion
-from records.tables import number
 from stimuli.seeds import derive_seed
 from stimuli.series import Process
 

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis import published
 from analysis.arrow_of_time.algorithms import METHODS
 from analysis.arrow_of_time.scoring import CONDITION, OBSERVERS, SEEN, Scored, condition_label
 from analysis.arrow_of_time.style import FAMILIES, style
 from analysis.arrow_of_time.thresholds import POOLED, pools
-from analysis.item import Item
+from analysis.item import Headline, Item
 from analysis.plotting import diagonal, guide, legend_below, panels
 
 _JUDGES = [OBSERVERS, *METHODS]
@@ -87,6 +88,7 @@ def block_item(scored: Scored) -> Item:
         }
         for method in METHODS
     ]
+    shares = ", ".join(f"{name} {better:.0f}%" for name, better, _ in map(dict.values, summary))
     return Item(
         "blocks",
         "Block by block",
@@ -94,4 +96,10 @@ def block_item(scored: Scored) -> Item:
         table,
         draw,
         summary=pd.DataFrame(summary),
+        headlines=[
+            Headline(
+                f"The share of blocks in which each beat the observer: {shares}.",
+                published.ALGORITHMS,
+            )
+        ],
     )

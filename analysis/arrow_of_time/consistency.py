@@ -14,7 +14,7 @@ from scipy.special import ndtr
 
 from analysis.accuracy import wilson_interval
 from analysis.arrow_of_time.scoring import CONDITION, condition_label
-from analysis.item import Item
+from analysis.item import Headline, Item
 from analysis.plotting import diagonal, legend_below, panels
 
 ALL = "all"
@@ -66,8 +66,9 @@ def consistency_item(
     about: str,
     credits: pd.DataFrame,
     groups: dict[str, list[tuple[str, str]]],
+    in_the_paper: str = "",
 ) -> Item:
-    """Each group of pairs gets a panel."""
+    """Each group of pairs gets a panel. Those of observers make the headline."""
     table = consistency_table(credits, [pair for pairs in groups.values() for pair in pairs])
     group_of = {pair: group for group, pairs in groups.items() for pair in pairs}
     in_group = pd.Series(
@@ -117,6 +118,12 @@ def consistency_item(
         legend_below(figure, 9, "Length (positions)" if by_length else None)
         return figure
 
+    kappas = summary["Mean κ"].dropna().filter(regex="[Oo]bservers")
+    listed = "; ".join(
+        f"{group.removeprefix('Observers, ')} {k:z.2f}"
+        for group, k in zip(kappas.index, kappas, strict=True)
+    )
+    found = f"Observers' agreement on single trials, as κ from 0 (chance) to 1, with: {listed}."
     return Item(
         name,
         title,
@@ -126,4 +133,6 @@ def consistency_item(
         table,
         draw if len(summary) else None,
         summary=summary.rename_axis("Between").reset_index() if len(summary) else None,
+        headlines=[Headline(found.replace("Two observers", "each other"), in_the_paper)]
+        * bool(listed),
     )

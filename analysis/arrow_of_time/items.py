@@ -22,7 +22,6 @@ def arrow_of_time_items(
 ) -> Iterator[Item]:
     scored = Scored(sessions, trials, algorithms := Algorithms(cache))
     protocol = scored.protocol
-    frozen = protocol.series.file or all(family.seeds for family in protocol.families)
     networks = network_tasks(scored) if curves_of(scored, "exponent") else {}
     algorithms.train([*scored.tasks(), *networks.values()])
     scored.score()
@@ -30,7 +29,7 @@ def arrow_of_time_items(
 
     yield from screening_items(protocol, scored.main)
     left_out = flagged(screening(protocol, scored.main))
-    if frozen:
+    if protocol.is_frozen:
         yield identity_item(scored)
     yield pooled_item(scored, left_out)
     if by_exponent:
@@ -41,7 +40,7 @@ def arrow_of_time_items(
     if by_length:
         yield from threshold_items(by_length, left_out)
         yield response_time_item(scored)
-    if frozen:
+    if protocol.is_frozen:
         yield from consistency_items(scored)
     if by_length:
         yield from noisy_items(scored, by_length)

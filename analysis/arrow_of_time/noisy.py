@@ -18,6 +18,7 @@ from analysis.cache import Arrays, Cache
 from analysis.item import Item
 from analysis.plotting import legend_below, panels
 from analysis.psychometric.fit import deviance
+from analysis.published import NOISY_CONSISTENCY
 from stimuli.series import Process
 
 SERIES = 10_000
@@ -129,4 +130,5 @@ def noisy_items(scored: Scored, curves: Sequence[Curve]) -> Iterator[Item]:
         "Each point is one pair at one length.",
         credits,
         groups,
+        NOISY_CONSISTENCY,
     )

@@ -12,9 +12,9 @@ from analysis.arrow_of_time.resdep import resdep_scores
 from analysis.cache import Cache
 from configs.arrow_of_time import ArrowProtocol, Series, check_exponent
 from configs.library import Library
+from records.cells import one_of
 from records.columns import DIRECTIONS, NOISES
 from records.errors import UserError
-from records.tables import one_of
 from stimuli.series import Process
 
 # ResDep's work grows with the square of the length, and a network trains on 30,000 such series.

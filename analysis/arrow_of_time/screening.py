@@ -1,54 +1,45 @@
-"""Who passes the screen, and who earns the bonus: supplement A.2.2."""
+"""The screen and the bonus, in the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import cycle
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.item import Item
+from analysis import published
+from analysis.arrow_of_time.standing import EARNED, FLAGGED, PENDING, bonus, screens
+from analysis.item import Headline, Item, counted
 from analysis.plotting import BLUE, GREEN, ORANGE, guide, legend_below, panels
 from configs.arrow_of_time import ArrowProtocol
+from records.columns import Row
 from records.names import natural_order
 
-PENDING = "not yet known"
+
+def _per_observer(
+    main: pd.DataFrame, judge: Callable[[list[Row]], list[dict[str, Any]]]
+) -> pd.DataFrame:
+    rows: dict[str, list[Row]] = {}
+    for observer, exponent, correct in (
+        main[["observer", "exponent", "correct"]].astype(object).where(main.notna(), None).values
+    ):
+        rows.setdefault(observer, []).append(
+            {"phase": "main", "exponent": exponent, "correct": correct}
+        )
+    ordered = sorted(rows, key=natural_order)
+    return pd.DataFrame(
+        [{"observer": each, **found} for each in ordered for found in judge(rows[each])]
+    )
 
 
 def screening(protocol: ArrowProtocol, main: pd.DataFrame) -> pd.DataFrame:
-    rule = protocol.screening
-    rows = [
-        {"observer": observer, "noise": family.noise, **tally}
-        | {"result": _result(done, tally["accuracy"] >= rule.accuracy, "passed", "flagged")}
-        for family in protocol.families
-        if len(family.exponents) > 1
-        for observer, done, tally in _tallies(
-            protocol, main, family.exponents[: rule.easiest_levels]
-        )
-    ]
-    return _by_observer(rows)
-
-
-def bonus(protocol: ArrowProtocol, main: pd.DataFrame) -> pd.DataFrame:
-    """Empty if the protocol lacks one of its conditions."""
-    shown = {exponent for family in protocol.families for exponent in family.exponents}
-    rule = protocol.bonus
-    rows: dict[str, dict[str, Any]] = {}
-    standing: dict[str, list[tuple[bool, bool]]] = {}
-    for exponent in rule.exponents if shown >= set(rule.exponents) else ():
-        name = f"r = {exponent:g}" if exponent else "smoothed_uniform"
-        for observer, done, tally in _tallies(protocol, main, [exponent]):
-            rows.setdefault(observer, {"observer": observer})[name] = tally["accuracy"]
-            standing.setdefault(observer, []).append((done, tally["accuracy"] > rule.accuracy))
-    for observer, each in standing.items():
-        done, good = map(all, zip(*each, strict=True))
-        rows[observer]["result"] = _result(done, good, "earned", "not earned")
-    return _by_observer(list(rows.values()))
+    return _per_observer(main, partial(screens, protocol))
 
 
 def flagged(screened: pd.DataFrame) -> list[str]:
     return (
-        list(dict.fromkeys(screened["observer"][screened["result"] == "flagged"]))
+        list(dict.fromkeys(screened["observer"][screened["result"] == FLAGGED]))
         if len(screened)
         else []
     )
@@ -58,6 +49,8 @@ def screening_items(protocol: ArrowProtocol, main: pd.DataFrame) -> Iterator[Ite
     rule = protocol.screening
     if len(screened := screening(protocol, main)):
         names = ", ".join(flagged(screened))
+        judged = screened["observer"][screened["result"] != PENDING].nunique()
+        found = f"Of {counted(judged, 'observer')} screened, {len(flagged(screened))} fell short."
         yield Item(
             "screening",
             "Screening",
@@ -72,9 +65,10 @@ def screening_items(protocol: ArrowProtocol, main: pd.DataFrame) -> Iterator[Ite
                 if names
                 else "Nobody is flagged."
             ],
+            headlines=[Headline(found, published.SCREENED_OUT)],
         )
-    if len(earned := bonus(protocol, main)):
-        names = ", ".join(earned["observer"][earned["result"] == "earned"])
+    if len(earned := _per_observer(main, partial(bonus, protocol))):
+        names = ", ".join(earned["observer"][earned["result"] == EARNED])
         yield Item(
             "bonus",
             "Bonus",
@@ -85,30 +79,6 @@ def screening_items(protocol: ArrowProtocol, main: pd.DataFrame) -> Iterator[Ite
             ),
             [f"Earned by: {names or 'nobody'}."],
         )
-
-
-def _tallies(
-    protocol: ArrowProtocol, main: pd.DataFrame, exponents: Sequence[float | None]
-) -> Iterator[tuple[str, bool, dict[str, Any]]]:
-    """For each observer, whether those conditions are done, and how they went."""
-    conditions = [r for family in protocol.families for r, _ in family.conditions if r in exponents]
-    planned = len(conditions) * protocol.blocks_per_condition * protocol.trials_per_block
-    among = main["exponent"].fillna(0).isin([exponent or 0 for exponent in exponents])
-    for observer in main["observer"].unique():
-        correct = main["correct"][among & (main["observer"] == observer)]
-        yield (
-            observer,
-            len(correct) >= planned,
-            {"answered": correct.count(), "accuracy": correct.mean()},
-        )
-
-
-def _result(done: bool, good: bool, yes: str, no: str) -> str:
-    return PENDING if not done else yes if good else no
-
-
-def _by_observer(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(sorted(rows, key=lambda row: natural_order(row["observer"])))
 
 
 def _figure(accuracies: pd.DataFrame, limit: float) -> Figure:

@@ -9,11 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from analysis import published
 from analysis.arrow_of_time.algorithms import METHODS
 from analysis.arrow_of_time.distances import DISTANCES
 from analysis.arrow_of_time.scoring import OBSERVERS, Scored, condition_label
 from analysis.arrow_of_time.style import FAMILIES, style
-from analysis.item import Item
+from analysis.item import Headline, Item
 from analysis.plotting import guide, legend_below, log_ticks, panels
 from analysis.psychometric.blocks import Blocks
 from analysis.psychometric.figure import draw_fit, fits_figure
@@ -102,6 +103,7 @@ def threshold_items(curves: Sequence[Curve], flagged: Sequence[str]) -> Iterator
         [dict(zip(keys, key, strict=True)) | fit_row(fit) for key, fit in fits.items()]
     )
     pooled = {(name, judge): fit for (name, who, judge), fit in fits.items() if who == POOLED}
+    own = table[(table["judge"] == OBSERVERS) & ~table["observer"].isin([POOLED, UNFLAGGED])]
     summary: dict[tuple[str, str], dict[str, str]] = {}
     for (name, observer, judge), fit in fits.items():
         row = summary.setdefault((name, observer), {"Curve": name, "Observer": observer})
@@ -119,9 +121,9 @@ def threshold_items(curves: Sequence[Curve], flagged: Sequence[str]) -> Iterator
             if judge == OBSERVERS and who in (POOLED, UNFLAGGED)
         ],
         pd.DataFrame(summary.values()),
+        [_headline(curve, pooled[curve.name, OBSERVERS], own) for curve in curves],
     )
 
-    own = table[(table["judge"] == OBSERVERS) & ~table["observer"].isin([POOLED, UNFLAGGED])]
     for number, curve in enumerate(curves, 1):
         if len(rows := own[own["curve"] == curve.name]):
             panel_fits = {
@@ -134,6 +136,23 @@ def threshold_items(curves: Sequence[Curve], flagged: Sequence[str]) -> Iterator
                 rows,
                 partial(fits_figure, panel_fits, _AXES[level]),
             )
+
+
+def _headline(curve: Curve, pooled: PsychometricFit, each: pd.DataFrame) -> Headline:
+    by_length = curve.level == "length"
+    unit = "{} positions" if by_length else "r = {}"
+    found = f"{curve.name}: pooled, the threshold is "
+    found += unit.format(pooled.interval) if pooled.in_range else "outside the tested range"
+    if len(own := each["threshold"][each["curve"] == curve.name].dropna()) > 1:
+        found += (
+            f". For the {len(own)} observers who have one in range, the mean is {own.mean():.3g}"
+        )
+    # The paper varied the length only for this noise, and the exponent only at this length.
+    first = curve.trials.iloc[0]
+    as_published = first["exponent"] == 0.5 if by_length else first["length"] == 100
+    mean = published.THRESHOLDS.get("length" if by_length else curve.noise)
+    paper = f"{unit.format(mean)}, as the observers' mean." * bool(mean and as_published)
+    return Headline(f"{found}.", paper)
 
 
 def draw_judges(ax: Axes, level: str, fits: Mapping[str, PsychometricFit]) -> None:

@@ -13,12 +13,13 @@ from analysis.cache import Progress
 from analysis.plotting import BLUE, ORANGE, guide, legend_below, panels
 from analysis.power.sweep import sweep
 from analysis.psychometric.model import SIGMOIDS, Array
+from analysis.published import THRESHOLDS
 from configs.arrow_of_time import ArrowProtocol
 from records.errors import UserError
 from stimuli.seeds import derive_seed
 
-# The thresholds are the means of the paper's observers. Widths and the lapse rate are assumed.
-TYPICAL = {"bimodal": (0.647, 0.7), "super_gaussian": (1.70, 1.5), "length": (19.6, 50)}
+# Assumed, since the paper gives only thresholds
+WIDTHS = {"bimodal": 0.7, "super_gaussian": 1.5, "length": 50}
 LAPSE = 0.02
 _STUDIES_AT_ONCE = 10
 
@@ -37,7 +38,8 @@ def truths_of(protocol: ArrowProtocol, threshold: float | None) -> list[Truth]:
         exponents = tuple(filter(None, family.exponents))
         for level, levels in (("exponent", exponents), ("length", family.lengths)):
             if len(set(levels)) >= FEWEST_LEVELS:
-                typical, width = TYPICAL[family.noise if level == "exponent" else level]
+                curve = family.noise if level == "exponent" else level
+                typical, width = THRESHOLDS[curve], WIDTHS[curve]
                 if threshold is None or min(levels) <= threshold <= max(levels):
                     truths.append(Truth(family.noise, level, levels, threshold or typical, width))
     if not truths:

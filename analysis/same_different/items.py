@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis import published
 from analysis.cache import Cache
 from analysis.dataset import LoggedSession
-from analysis.item import Item
+from analysis.item import Headline, Item
 from analysis.plotting import BLUE, ORANGE, legend_below, panels
 from analysis.same_different.cohort import Cohort
 from analysis.same_different.fit import RESAMPLES, fit_table
@@ -83,6 +84,7 @@ def _our_items(cohort: Cohort) -> Iterator[Item]:
         draw_weights if len(group) else None,
         [group_finding(group)],
         group[shown] if len(group) else None,
+        [Headline(group_finding(group), published.BEST_RULE * (cohort.boundaries > 1))],
     )
 
     def draw_d_primes() -> Figure:

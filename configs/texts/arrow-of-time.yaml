@@ -55,6 +55,14 @@ resume: |
   We will go on where you stopped, after a reminder of the task.
 
   Press space to go on.
+bonus_earned: |
+  Well done: you have earned the bonus.
+
+  Press space to go on.
+bonus_missed: |
+  The bonus was hard to earn, and this time your score did not reach it.
+
+  Press space to go on.
 goodbye: |
   That is all for today. Thank you!
 

@@ -9,3 +9,12 @@ instructions:
     Click your answer, or press 1 for "same" and 2 for "different". You will not be told whether you were right.
 
     Press space to go on.
+debriefing:
+  - |
+    What this study is about
+
+    There were only two directions, a few degrees apart. We want to know how often people can say "different" to equal directions when asked to be cautious. Some theories of comparison allow that on no more than half the trials.
+
+    Please do not tell this to anyone who may take part. The experimenter will gladly answer your questions.
+
+    Press space to end.

@@ -3,3 +3,4 @@ goodbye: |
   That was the second experiment, much shortened.
 
   Press space to go on.
+debriefing: []

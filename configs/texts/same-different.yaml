@@ -46,3 +46,12 @@ goodbye: |
   That is all. Thank you!
 
   Please call the experimenter, who will press space.
+debriefing:
+  - |
+    What this study is about
+
+    There were only two directions, a few degrees apart. From your ratings we can tell how you compared them: whether you named each direction to yourself, judged the difference between the two, or weighed the evidence as an ideal observer would.
+
+    Please do not tell this to anyone who may take part. The experimenter will gladly answer your questions.
+
+    Press space to end.

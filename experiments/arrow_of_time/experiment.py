@@ -1,6 +1,7 @@
 """The trial of supplement A.2.1."""
 
 from functools import partial
+from itertools import chain
 
 from configs.arrow_of_time import ArrowProtocol
 from configs.devices import Luminance
@@ -90,6 +91,19 @@ class ArrowOfTime(Experiment[Trial]):
             ]
             for observer, days in table.items()
         }
+
+    def read_groups(self, library: Library) -> dict[str, str]:
+        """By which of the families with several levels comes first."""
+        table = read_days(library.find("orderings", self.protocol.ordering), self.protocol)
+        groups = {}
+        for observer, days in table.items():
+            first = min(chain(*days), key=lambda family: len(family.conditions) == 1)
+            groups[observer] = f"{first.noise} first"
+        return groups
+
+    def typical_s(self, trial: Trial) -> float:
+        timing = self.protocol.timing
+        return trial.length * timing.position_s + timing.feedback_s + timing.blank_s
 
     def instructions(self, has_sound: bool) -> list[Page]:
         texts = self.protocol.texts

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from configs.arrow_of_time import ArrowProtocol, Family
 from experiments.arrow_of_time.planning import Condition, Trial
+from records.cells import number, numbers, one_of, optional
 from records.columns import DIRECTIONS, NOISES
 from records.errors import UserError
 from records.ordering import read_ordering
-from records.tables import number, numbers, one_of, optional, read_table
+from records.tables import read_table
 
 
 def read_days(path: Path, protocol: ArrowProtocol) -> dict[str, list[list[Family]]]:

@@ -20,6 +20,8 @@ from stimuli.clips import Clip, DotMotion, Page, Scale, Spot, Still, Tone
 from stimuli.dots import DotField
 from stimuli.geometry import Screen
 
+_ANSWERING_S = 2.5  # the paper's 720 trials took nearly an hour
+
 
 class SameDifferent(Experiment[Trial]):
     protocol: SameDifferentProtocol
@@ -87,6 +89,14 @@ class SameDifferent(Experiment[Trial]):
             observer: [partial(plan_session, self.protocol, assigned)]
             for observer, assigned in table.items()
         }
+
+    def read_groups(self, library: Library) -> dict[str, str]:
+        table = read_assignments(library.find("orderings", self.protocol.ordering), self.protocol)
+        return {observer: str(assigned) for observer, assigned in table.items()}
+
+    def typical_s(self, trial: Trial) -> float:
+        timing = self.protocol.timing
+        return 2 * timing.motion_s + timing.gap_s + timing.fixation_s + _ANSWERING_S
 
     def instructions(self, has_sound: bool) -> list[Page]:
         texts = self.protocol.texts

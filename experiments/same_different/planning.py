@@ -8,8 +8,8 @@ import numpy as np
 
 from configs.same_different import SameDifferentProtocol
 from experiments.plan import Block, Plan, draw_block, fill
+from records.cells import number
 from records.ordering import read_ordering
-from records.tables import number
 from stimuli.seeds import derive_seed, stream
 
 PAIRS = ("AA", "AB", "BA", "BB")
@@ -18,6 +18,9 @@ PAIRS = ("AA", "AB", "BA", "BB")
 class Assignment(NamedTuple):
     reference_deg: float
     difference_deg: float
+
+    def __str__(self) -> str:
+        return f"{self.difference_deg:g}° apart, around {self.reference_deg:+g}°"
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,7 @@ def plan_session(protocol: SameDifferentProtocol, assigned: Assignment, seed: in
                 page_after=rest if index < protocol.blocks else None,
             )
         )
-    summary = f"{assigned.difference_deg:g}° apart, around {assigned.reference_deg:+g}°"
-    return Plan(summary, blocks, [texts.goodbye])
+    return Plan(str(assigned), blocks, [texts.goodbye, *texts.debriefing])
 
 
 def read_assignments(path: Path, protocol: SameDifferentProtocol) -> dict[str, Assignment]:

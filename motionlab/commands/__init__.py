@@ -17,7 +17,8 @@ T = TypeVar("T")
 PAPERS_PROTOCOLS = ("arrow-of-time", "same-different")
 
 StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study folder.")]
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A table, such as a CSV.")]
+FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A table: text or xlsx.")]
+SheetOption = Annotated[str | None, typer.Option(metavar="NAME", help="Of a workbook.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 ByOption = Annotated[
     list[str] | None, typer.Option(metavar="COL", help="One fit per value. Repeatable.")
@@ -28,6 +29,9 @@ WhereOption = Annotated[
 ]
 RuleOption = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="Only this rule, like DF2. Repeatable.")
+]
+OperatorOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Who does this. Default: the login name.")
 ]
 RigOption = Annotated[
     str | None, typer.Option("--rig", metavar="NAME", help="Default: the last one calibrated.")

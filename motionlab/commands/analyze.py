@@ -19,7 +19,7 @@ def analyze(
 ) -> None:
     """Write results/report.html, with its tables as CSV and its figures as PDF."""
     from analysis.dataset import load_dataset
-    from analysis.report import write_report
+    from analysis.report.writing import write_report
     from records.study import Study
 
     folder = Study.open(study)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from motionlab.commands import FileArgument, JsonOption, print_json, remark
+from motionlab.commands import FileArgument, JsonOption, SheetOption, print_json, remark
 from records.errors import UserError
 
 
@@ -28,13 +28,14 @@ def classify(
     in_rows: Annotated[
         bool | None, typer.Option("--rows/--columns", help="Which of them are the series.")
     ] = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say whether each time series in a table runs forward or backward."""
     from analysis.arrow_of_time.published import classified
     from records.series_file import read_series
 
-    series, remarks = read_series(file, column or [], in_rows)
+    series, remarks = read_series(file, column or [], in_rows, sheet)
     by_length: dict[int, list[str]] = {}
     for name, values in series.items():
         by_length.setdefault(len(values), []).append(name)

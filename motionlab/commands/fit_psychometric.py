@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from motionlab.commands import ByOption, FileArgument, JsonOption, WhereOption, print_json, remark
+from motionlab.commands import (
+    ByOption,
+    FileArgument,
+    JsonOption,
+    SheetOption,
+    WhereOption,
+    has_terminal,
+    print_json,
+    remark,
+)
 from records.errors import UserError
 
 if TYPE_CHECKING:
@@ -14,13 +23,19 @@ if TYPE_CHECKING:
 
 def psychometric(
     file: FileArgument,
-    level: Annotated[str, typer.Option(metavar="COL", help="By name, or by number from 1.")],
+    level: Annotated[
+        list[str],
+        typer.Option(metavar="COL", help="By name, or by number from 1. Of two, the larger."),
+    ],
     correct: Annotated[str, typer.Option(metavar="COL", help="1 or 0, or with --trials a count.")],
     trials: Annotated[
         str | None, typer.Option(metavar="COL", help="Without it, each row is one trial.")
     ] = None,
     incorrect: Annotated[
         str | None, typer.Option(metavar="COL", help="A count, in place of --trials.")
+    ] = None,
+    correct_is: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="The code of a right answer, if not 1.")
     ] = None,
     by: ByOption = None,
     where: WhereOption = None,
@@ -39,28 +54,35 @@ def psychometric(
     plot: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Draw it, as .pdf, .png or .svg.")
     ] = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Fit psychometric functions, with the Bayesian model of psignifit 4."""
+    import numpy as np
+
     from analysis.psychometric.blocks import Blocks
     from analysis.psychometric.fit import PsychometricFit
-    from records.counts_file import read_counts
+    from records.cells import number
+    from records.counts_file import read_counts, read_levels, read_trials
     from records.selection import Selection
-    from records.tables import number
 
     try:
         chance = None if guess.lower() == "free" else number(guess)
     except ValueError:
         raise UserError(f"--guess {guess} will not do. Give a rate like 0.25, or free.") from None
-    if trials and incorrect:
-        raise UserError("--incorrect takes the place of --trials. Give one of them.")
+    if sum(map(bool, (trials, incorrect, correct_is))) > 1:
+        raise UserError("Give only one of --trials, --incorrect and --correct-is.")
     if plot and plot.suffix.lower() not in (".pdf", ".png", ".svg"):
         raise UserError(f"--plot {plot} must end in .pdf, .png or .svg.")
     by = by or []
-    selection = Selection(
-        file, [*filter(None, (level, correct, trials, incorrect)), *by], where or []
-    )
-    counts = read_counts(selection, level, correct, trials, incorrect)
+    other = trials or incorrect
+    selection = Selection(file, [*level, *filter(None, (correct, other)), *by], where or [], sheet)
+    levels = read_levels(selection, level)
+    if other:
+        counts = np.array([levels, *read_counts(selection, correct, other, bool(trials))])
+    else:
+        right = read_trials(selection, correct, correct_is, _ask)
+        counts = np.array([levels, right, np.ones(len(levels))])
     fits = {}
     for group, rows in selection.groups(by).items():
         try:
@@ -87,7 +109,13 @@ def psychometric(
         from analysis.psychometric.figure import fits_figure
 
         titled = {", ".join(_named(by, group)): fit for group, fit in fits.items()}
-        fits_figure(titled, level).savefig(plot, dpi=150)
+        fits_figure(titled, " or ".join(level)).savefig(plot, dpi=150)
+
+
+def _ask(question: str, codes: list[str]) -> str:
+    if not has_terminal():
+        raise UserError(f"{question} Say so with --correct-is VALUE. For counts, add --trials.")
+    return str(typer.prompt(f"{question} ({'/'.join(codes)})", err=True))
 
 
 def _named(by: list[str], group: tuple[str, ...]) -> list[str]:

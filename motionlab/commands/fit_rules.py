@@ -9,6 +9,7 @@ from motionlab.commands import (
     FileArgument,
     JsonOption,
     RuleOption,
+    SheetOption,
     WhereOption,
     print_json,
     print_table,
@@ -51,22 +52,36 @@ def rules(
     bootstrap: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Resamples; 0 for none. Default: 399.")
     ] = None,
+    sheet: SheetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Fit the same-different decision rules by maximum likelihood, and compare them."""
     from analysis.same_different.fit import RESAMPLES, fit_table
     from analysis.same_different.ranking import group_finding, group_table
-    from records.ratings_file import RatingColumns, read_ratings
+    from records.ratings_file import TALLIES, RatingColumns, read_ratings, read_tallies
     from records.selection import Selection, is_blank
+    from records.tables import MissingColumn
 
     by, columns = by or [], RatingColumns(first, second, pair, response or "", count)
-    selection = Selection(file, [*columns.used, *by], where or [])
-    if not response:
-        rated = "rating" in selection.table.header and not all(selection.column("rating", is_blank))
-        columns = columns._replace(response="rating" if rated else "response")
-        selection.require(columns.response)
-    groups = selection.groups(by)
-    counts = read_ratings(selection, columns, list(groups.values()), different, ratings)
+    try:
+        selection = Selection(file, [*columns.used, *by], where or [], sheet)
+    except MissingColumn as missing:
+        try:
+            selection = Selection(file, TALLIES, where or [], sheet)
+        except MissingColumn:
+            raise missing from None
+        selection.require(*by)
+        groups = selection.groups(by)
+        counts = read_tallies(selection, list(groups.values()))
+    else:
+        if not response:
+            rated = "rating" in selection.table.header and not all(
+                selection.column("rating", is_blank)
+            )
+            columns = columns._replace(response="rating" if rated else "response")
+            selection.require(columns.response)
+        groups = selection.groups(by)
+        counts = read_ratings(selection, columns, list(groups.values()), different, ratings)
     fits = fit_table(counts, rule, RESAMPLES if bootstrap is None else bootstrap, seed=0)
 
     for text in selection.remarks:
@@ -80,19 +95,8 @@ def rules(
         _print_one(", ".join(map(" ".join, named.items())), own)
     if len(names) > 1:
         typer.echo(group_finding(group := group_table(fits)))
-        print_table(
-            group.filter(
-                [
-                    "rule",
-                    "best_for",
-                    "mean_d_prime",
-                    "aic_excess",
-                    "aic_weight",
-                    "bic_excess",
-                    "fit_p",
-                ]
-            )
-        )
+        shown = ["rule", "best_for", "mean_d_prime", "aic_excess", "aic_weight", "bic_excess"]
+        print_table(group.filter([*shown, "fit_p"]))
 
 
 def _print_one(name: str, fits: "pd.DataFrame") -> None:

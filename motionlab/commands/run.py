@@ -1,15 +1,19 @@
 """`motionlab run`"""
 
 import getpass
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from motionlab.commands import ProtocolArgument, RigOption, StudyOption, cache_of, has_terminal
+from motionlab.commands import (
+    OperatorOption,
+    ProtocolArgument,
+    RigOption,
+    StudyOption,
+    has_terminal,
+)
 from records.errors import UserError
-from records.names import Kind
 
 
 def run(
@@ -29,9 +33,7 @@ def run(
         str | None,
         typer.Option(metavar="MODEL", help="This model answers; logged as simulated."),
     ] = None,
-    operator: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Who runs it. Default: the login name.")
-    ] = None,
+    operator: OperatorOption = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask to confirm who and what.")] = False,
     allow_fallback: Annotated[
         bool,
@@ -40,45 +42,22 @@ def run(
     study: StudyOption = Path(),
 ) -> None:
     """Run or resume an observer's next session."""
-    from analysis.observers import model_observer
-    from experiments.schedule import Schedule
-    from hardware.exercises import resting_findings
-    from hardware.findings import computer_findings
-    from hardware.peripherals import Peripherals
-    from hardware.suitability import require_fit
-    from motionlab.sitting import QuickCheck, accept_fallback, describe, open_rig, sit
-    from records.study import Study
+    from motionlab.sitting import Booking, conduct
 
-    kind = Kind.SIMULATED if autopilot else Kind.PILOT if pilot else Kind.REAL
-    schedule = Schedule(Study.open(study), protocol)
-    model = model_observer(schedule.protocol, autopilot, cache_of(study)) if autopilot else None
-    name = schedule.choose(schedule.sessions(observer, kind, any_id=pilot), session)
-    settings = schedule.library.rig(rig)
-    if settings.assumed and kind is Kind.REAL:
-        raise UserError(
-            f"Rig {settings.name} only assumes its sizes, so the stimulus would be wrong. Measure "
-            "this screen with: motionlab calibrate lab. To try things out, add --pilot."
-        )
-    must_ask = not (yes or autopilot)
-    if must_ask and not has_terminal():
-        raise UserError(f"There is no terminal to confirm {name}. Add --yes.")
+    def confirm(summary: str, question: str) -> bool:
+        typer.echo(summary)
+        if yes or autopilot:
+            return True
+        return typer.confirm(question, default=True)
 
-    with ExitStack() as stack:
-        opened = stack.enter_context(
-            schedule.open(name, model.name if model else None, settings.luminance)
-        )
-        if not settings.assumed:
-            require_fit(settings, protocol, opened.experiment.extent_deg)
-        typer.echo(describe(opened, schedule, settings))
-        peripherals = stack.enter_context(closing(Peripherals(settings)))
-        accept_fallback(peripherals, allow_fallback)
-        check = QuickCheck(settings)
-        for finding in (
-            *computer_findings(settings, opened.log.path.parent),
-            *resting_findings(peripherals.open, settings.buttons),
-        ):
-            check(finding)
-        if must_ask:
-            typer.confirm("Start?", default=True, abort=True)
-        shown_on = stack.enter_context(open_rig(opened, settings, peripherals, check, model))
-        sit(opened, shown_on, settings, operator or getpass.getuser(), max_trials)
+    def accept(missing: str, question: str) -> bool:
+        if not (allow_fallback or has_terminal()):
+            raise UserError(f"{missing}\n{question} To accept that, add --allow-fallback.")
+        typer.echo(missing)
+        return allow_fallback or typer.confirm(question, default=False)
+
+    booking = Booking.of(study, protocol, observer, session, rig, pilot=pilot, autopilot=autopilot)
+    if not (yes or autopilot or has_terminal()):
+        raise UserError(f"There is no terminal to confirm {booking.name}. Add --yes.")
+    if not conduct(booking, operator or getpass.getuser(), confirm, accept, max_trials):
+        raise typer.Abort

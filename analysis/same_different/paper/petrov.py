@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.item import Item
+from analysis.published import TABLE_2
 from analysis.same_different.cohort import Cohort, beyond
 from analysis.same_different.rules import Array
 from analysis.same_different.symmetry import COMPARISONS, homogeneity, p_value
@@ -14,7 +15,6 @@ CASES = {
     3: ("pAA = pBB, pAB ≠ pBA", "DF2, RC2a, LR2"),
     4: ("pAA ≠ pBB, pAB ≠ pBA", "None"),
 }
-_IN_THE_PAPER = ("11 (17)", "4 (4)", "26 (26)", "13 (7)")
 
 
 def _two_by_twos(cohort: Cohort, at_middle: bool) -> Array:
@@ -47,7 +47,7 @@ def symmetry_item(cohort: Cohort, table: pd.DataFrame) -> Item:
     summary = pd.DataFrame(CASES.values(), list(CASES), ["Equalities", "Candidate rules"])
     for scale in _scales(cohort):
         summary[f"Observers, {scale}"] = [(table[f"case_{scale}"] == case).sum() for case in CASES]
-    summary["In the paper: ratings (binary)"] = _IN_THE_PAPER
+    summary["In the paper: ratings (binary)"] = TABLE_2
     return Item(
         "paper_symmetry",
         "The paper's analysis: symmetry, as in its Table 2",

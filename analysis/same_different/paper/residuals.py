@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.item import Item
+from analysis import published
+from analysis.item import Headline, Item
 from analysis.plotting import BLUE, GREEN, ORANGE, PINK, guide, legend_below, panels
+from analysis.published import CHANCE_UP_TO
 from analysis.same_different.cohort import Cohort, accuracy, share
 from analysis.same_different.forms import FORMS
 from analysis.same_different.paper.least_squares import BOUNDED, Projection
-from analysis.same_different.paper.roc import AT_CHANCE
-from analysis.same_different.paper.statistics import repeated_measures_anova
+from analysis.same_different.paper.statistics import repeated_measures_anova, with_error
 from analysis.same_different.rules import PAIRS, Array
 from analysis.same_different.sensitivity import sensitivity_table
 
@@ -28,7 +29,7 @@ def mean_residuals(name: str, cohort: Cohort, fit: Projection) -> Array:
     residuals = fit.points - fit.nearest
     means = share(np.nansum(residuals, axis=1), (~np.isnan(residuals)).sum(axis=1))
     if name in BOUNDED:
-        means = means[accuracy(cohort.counts) > AT_CHANCE, -2:]
+        means = means[accuracy(cohort.counts) > CHANCE_UP_TO, -2:]
     return np.asarray(means[~np.isnan(means).any(axis=(1, 2))])
 
 
@@ -74,8 +75,8 @@ def residual_item(cohort: Cohort, fits: Mapping[str, Projection]) -> Item:
         "paper_residuals",
         "The paper's analysis: residuals and their ANOVA",
         "Means with standard errors, as in its Figs. 4 to 8. A rule is accepted if neither main "
-        "effect is significant; the paper accepted DF2 alone. LR is Eq. 1's approximation. The CC "
-        f"rules get only points with p(F) ≤ 1/2, and observers over {AT_CHANCE}.",
+        "effect is significant. LR is Eq. 1's approximation. The CC rules "
+        f"get only points with p(F) ≤ 1/2, and observers over {CHANCE_UP_TO}.",
         pd.DataFrame(rows, columns=["rule", "observers", "effect", "f", "df1", "df2", "p"]),
         draw if residuals else None,
         [
@@ -88,6 +89,14 @@ def residual_item(cohort: Cohort, fits: Mapping[str, Projection]) -> Item:
             "wrong family, so this does not overturn its preference for differencing.",
         ],
         pd.DataFrame(summary) if summary else None,
+        [
+            Headline(
+                f"The paper's ANOVA accepts {accepted or 'no rule'}. In simulation it often "
+                "rejects the true one.",
+                published.ANOVA,
+            )
+        ]
+        * bool(summary),
     )
 
 
@@ -119,11 +128,20 @@ def fit_items(cohort: Cohort, fits: Mapping[str, Projection]) -> Iterator[Item]:
     yield Item(
         "paper_fits",
         "The paper's analysis: d′ and cumulative χ²",
-        "By least squares on each block's points, with d′ from 0 to 5 in steps of 0.05. Under DF2 "
-        "the paper found d′ of 1.04 and 2.40, and direction noise of 3.85° and 3.33°. It found "
-        "Z ≥ 9.25 for every rule. Cumulative proportions are not independent, so this Z is no test "
-        "of fit.",
+        "By least squares on each block's points, with d′ from 0 to 5 in steps of 0.05. The paper "
+        "found Z ≥ 9.25 for every rule. Cumulative proportions are not independent, so this Z is "
+        "no test of fit.",
         table,
         summary=summary,
+        headlines=[
+            Headline(
+                f"At {row['difference_deg']:g}° apart, least squares under DF2 give a d′ of "
+                f"{with_error(row['d_prime'], row['d_prime_se'])}"
+                + f", or direction noise of {row['noise_deg']:.2f}°" * (row["d_prime"] > 0)
+                + ".",
+                published.D_PRIMES.get(row["difference_deg"], ""),
+            )
+            for row in summary[summary["rule"] == "DF2"].to_dict("records")
+        ],
     )
     yield residual_item(cohort, fits)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from scipy.special import bdtrc, ndtri
 
-from analysis.item import Item
+from analysis import published
+from analysis.item import Headline, Item
 from analysis.plotting import BLUE, ORANGE, diagonal, guide, legend_below, panels
+from analysis.published import CHANCE_UP_TO
 from analysis.same_different.cohort import Cohort, accuracy, beyond, roc_points
-from analysis.same_different.paper.statistics import mean_test, total_least_squares
+from analysis.same_different.paper.statistics import mean_test, total_least_squares, with_error
 from analysis.same_different.rules import Array
-
-AT_CHANCE = 0.52
 
 
 def z_roc(counts: Array) -> tuple[Array, Array]:
@@ -33,8 +34,8 @@ def slope_items(cohort: Cohort) -> Iterator[Item]:
 
     tests = []
     for difference_deg, group in table.groupby("difference_deg"):
-        above = group[group["accuracy"] > AT_CHANCE]
-        for among, rows in {"all": group, f"accuracy over {AT_CHANCE}": above}.items():
+        above = group[group["accuracy"] > CHANCE_UP_TO]
+        for among, rows in {"all": group, f"accuracy over {CHANCE_UP_TO}": above}.items():
             right, slope = (
                 mean_test(rows["accuracy"].to_numpy(), 0.5),
                 mean_test(rows["slope"].to_numpy(), 1),
@@ -52,7 +53,7 @@ def slope_items(cohort: Cohort) -> Iterator[Item]:
             points, label = (100 * rows["accuracy"], rows["slope"]), f"{difference_deg:g}° apart"
             ax.plot(*points, marker, color=colour, fillstyle="none", label=label)
         guide(ax, 1)
-        ax.axvline(100 * AT_CHANCE, color="0.6", linewidth=0.8, linestyle=":")
+        ax.axvline(100 * CHANCE_UP_TO, color="0.6", linewidth=0.8, linestyle=":")
         ax.set(xlabel="Correct at the middle criterion (%)", ylabel="z-ROC slope")
         legend_below(figure)
         return figure
@@ -60,13 +61,12 @@ def slope_items(cohort: Cohort) -> Iterator[Item]:
     yield Item(
         "paper_slopes",
         "The paper's analysis: z-ROC slopes",
-        "Slopes by total least squares, tested against 1. The paper found accuracies of 0.55 and "
-        f"0.74, and slopes of 0.96 (0.92 without those at or below {AT_CHANCE}) and 0.84. It "
-        "takes a "
-        "slope under 1 as evidence against CC1, which in fact predicts one over 1.",
+        "Slopes by total least squares, tested against 1. The paper takes a slope under 1 as "
+        "evidence against CC1, which in fact predicts one over 1.",
         pd.DataFrame(tests),
         draw_slopes,
         summary=pd.DataFrame(tests),
+        headlines=[_headline(test) for test in tests if test["among"] == "all"],
     )
 
     def draw_rocs(rows: pd.DataFrame) -> Figure:
@@ -90,6 +90,15 @@ def slope_items(cohort: Cohort) -> Iterator[Item]:
         )
 
 
+def _headline(test: dict[str, Any]) -> Headline:
+    right, slope = (with_error(test[name], test[f"{name}_se"]) for name in ("accuracy", "slope"))
+    apart = test["difference_deg"]
+    return Headline(
+        f"At {apart:g}° apart, accuracy is {right} and the z-ROC slope is {slope}.",
+        published.ACCURACIES_AND_SLOPES.get(apart, ""),
+    )
+
+
 def false_alarm_item(cohort: Cohort) -> Item:
     counts, binary = cohort.counts, cohort.boundaries == 1
     false_alarms, hits = (rates[:, 0] for rates in roc_points(counts))
@@ -108,7 +117,8 @@ def false_alarm_item(cohort: Cohort) -> Item:
         return figure
 
     found = (
-        f"p(F) is significantly over 1/2 for {(p < 0.05).sum()} of {len(p)} observers (binomial, "
+        f"The false-alarm rate p(F) is significantly over 1/2 for {(p < 0.05).sum()} of {len(p)} "
+        "observers (binomial, "
         "one-sided)."
     )
     if np.isfinite(group["t"]):
@@ -119,10 +129,13 @@ def false_alarm_item(cohort: Cohort) -> Item:
     return Item(
         "paper_false_alarms",
         "The paper's analysis: " + ("hits and false alarms" if binary else "p(F) over 1/2"),
-        "The paper's five control observers had false-alarm rates of 0.58 to 0.70."
+        "Each symbol is one observer."
         if binary
         else "At the loosest criterion, where every rating but the first counts as different.",
         table,
         draw,
         [found],
+        headlines=[
+            Headline(found, published.CONTROL_FALSE_ALARMS if binary else published.FALSE_ALARMS)
+        ],
     )

@@ -40,3 +40,9 @@ def repeated_measures_anova(values: Array) -> list[tuple[float, int, int, float]
         f = float(n * (contrasts.mean(axis=0) ** 2).sum() / error) if error > 1e-20 else np.nan
         effects.append((f, df, df * (n - 1), float(fdtrc(df, df * (n - 1), f))))
     return effects
+
+
+def with_error(mean: float, se: float) -> str:
+    digits = 3 if se < 0.01 else 2
+    text = f"{mean:.{digits}f} ± {se:.{digits}f}".removesuffix(" ± nan")
+    return "undefined" if np.isnan(mean) else text

@@ -1,0 +1,100 @@
+"""The report's files. The same input gives the same bytes."""
+
+import base64
+import io
+import math
+import platform
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+import jinja2
+import matplotlib
+import pandas as pd
+
+from analysis.cache import Cache
+from analysis.dataset import Dataset
+from analysis.item import Item
+from analysis.report.sections import Section
+from records.files import replace_file
+from records.names import Kind
+
+_PACKAGES = ("motionlab", "numpy", "scipy", "pandas", "matplotlib")
+
+
+def write_report(dataset: Dataset, folder: Path, title: str, cache: Cache) -> Path:
+    folder.mkdir(exist_ok=True)
+    protocols = sorted({*dataset.by_protocol, *dataset.excluded})
+    sections = [Section(dataset, protocol, cache) for protocol in protocols]
+    # The kind is in each name and table, so that no simulated file can pass for a real one.
+    items = {
+        f"{section.protocol}_{dataset.kind}_{item.name}": (section.protocol, item)
+        for section in sections
+        for item in section.items
+    }
+    files, pictures = {}, {}
+    for stem in cache.progress(items, "Writing tables and figures", len(items)):
+        protocol, item = items[stem]
+        files[f"{stem}.csv"] = _csv(item.table, dataset.kind)
+        if item.draw:
+            svg, files[f"{stem}.pdf"] = _figure(item, protocol, dataset.kind)
+            pictures[stem] = base64.b64encode(svg).decode()
+
+    source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
+    page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
+        title=title,
+        kind=dataset.kind,
+        problems=dataset.problems,
+        sections=sections,
+        pictures=pictures,
+        versions={name: version(name) for name in _PACKAGES}
+        | {"python": platform.python_version()},
+        cell=_cell,
+    )
+    _remove_stale(folder, dataset.kind, list(files))
+    for name, content in (files | {"report.html": page.encode()}).items():
+        replace_file(folder / name, content, sync=False)
+    return folder / "report.html"
+
+
+def _csv(table: pd.DataFrame, kind: Kind) -> bytes:
+    table = table.drop(columns="kind", errors="ignore")
+    for name in table.select_dtypes(exclude="number"):
+        table[name] = table[name].map(_no_formula)
+    table.insert(0, "kind", kind)
+    return table.to_csv(index=False, float_format="%.6g", lineterminator="\n").encode()
+
+
+def _no_formula(value: object) -> object:
+    """A spreadsheet would run text that starts like this."""
+    runs = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{value}" if runs else value
+
+
+def _figure(item: Item, protocol: str, kind: Kind) -> tuple[bytes, bytes]:
+    assert item.draw
+    # Fixed ids in the SVG, and fonts in the PDF that journals accept
+    with matplotlib.rc_context({"svg.hashsalt": "motionlab", "pdf.fonttype": 42}):
+        figure, svg, pdf = item.draw(), io.BytesIO(), io.BytesIO()
+        figure.suptitle(protocol + ("" if kind is Kind.REAL else f" ({kind} data)"))
+        figure.savefig(svg, format="svg", metadata={"Date": None})
+        figure.set_layout_engine("none")  # laid out once is enough
+        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+    return svg.getvalue(), pdf.getvalue()
+
+
+def _remove_stale(folder: Path, kind: Kind, names: list[str]) -> None:
+    """An earlier report's table could still hold someone who has since been excluded."""
+    record = folder / f".written_{kind}.txt"
+    with suppress(FileNotFoundError):
+        stale = set(record.read_bytes().splitlines()) - {name.encode() for name in names}
+        for path in folder.iterdir():
+            if path.name.encode() in stale:
+                path.unlink()
+    replace_file(record, "\n".join(names).encode(), sync=False)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float) and not math.isnan(value):
+        return f"{value:.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return "–" if value is None or isinstance(value, float) else value
