@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from experiments.schedule import Schedule
 from records.errors import UserError
-from records.names import Kind, observer_id, refuse_lookalike
+from records.names import Kind, refuse_lookalike
 from records.roster import Entry, editing
 
 ASSIGNED, PARTLY_DONE, COMPLETE = "assigned", "partly done", "complete"
@@ -69,7 +69,7 @@ class Enrolment:
                 if replaces or not fresh:
                     raise UserError("Give the new observer an id of their own, with --observer.")
                 observer = fresh[0].observer
-            refuse_lookalike("observer", observer_id(observer), schedule.known_ids())
+            schedule.check_id(observer)
             if observer in standings and not replaces:  # only the details are new
                 before = roster.enrolled.get(observer)
                 fields = before.model_dump(exclude={"at"}) if before else {"row": observer}
@@ -139,6 +139,7 @@ class Enrolment:
         study, roster = self.schedule.study, self.schedule.roster
         row, names = roster.row_of(observer), self.schedule.session_names(observer, Kind.REAL)
         try:
+            self.schedule.check_id(observer)
             begun = [each for each in map(study.sidecar, names) if each and each.sittings]
             finished = sum(bool(each.finished_at) for each in begun)
             state = COMPLETE if finished == len(names) else PARTLY_DONE if begun else ASSIGNED

@@ -13,7 +13,7 @@ from experiments.engine import Session
 from experiments.experiment import Planner
 from records.errors import UserError
 from records.files import read_bytes
-from records.names import Kind, SessionName, observer_id, refuse_lookalike
+from records.names import Kind, SessionName, likeness, observer_id, refuse_lookalike
 from records.roster import Roster
 from records.session_log import SessionLog, lock_session
 from records.sidecar import Sidecar, damaged
@@ -34,9 +34,22 @@ class Schedule:
         self._planners = self.experiment.read_ordering(self.library)
         self.observers = list(self._planners)
         self.roster = Roster(study.roster_path(protocol))
+        self._begun = {likeness(each): each for each in study.observers()}
+        self._listed = {likeness(each): each for each in self.observers}
 
-    def known_ids(self) -> list[str]:
-        return [*self.observers, *self.roster.enrolled, *self.study.observers()]
+    def check_id(self, observer: str) -> None:
+        """Refuse one that is malformed, or that people or file systems would take for another."""
+        like = likeness(observer_id(observer))
+        listed, begun = self._listed.get(like), self._begun.get(like)
+        if listed and begun and listed != begun:
+            raise UserError(
+                f"{self.library.find('orderings', self.protocol.ordering)} lists {listed!r}, but "
+                f"the data have {begun!r}. A spreadsheet may have dropped leading zeros. Write "
+                f"{begun} in the table."
+            )
+        refuse_lookalike(
+            "observer", observer, [*filter(None, (listed, begun)), *self.roster.enrolled]
+        )
 
     def is_listed(self, observer: str) -> bool:
         return self.roster.row_of(observer) in self._planners
@@ -44,7 +57,7 @@ class Schedule:
     def sessions(self, observer: str, kind: Kind, *, any_id: bool = False) -> list[SessionName]:
         """The sessions of an observer who may take part."""
         roster = self.roster
-        refuse_lookalike("observer", observer_id(observer), self.known_ids())
+        self.check_id(observer)
         if not self.is_listed(observer) and not any_id:
             listed = ", ".join(self.observers[:12]) + ", …" * (len(self.observers) > 12)
             raise UserError(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from records.errors import UserError
@@ -46,6 +47,7 @@ def config_name(text: str) -> str:
     return text
 
 
+@cache
 def likeness(name: str) -> str:
     """Equal for names that people or file systems would confuse."""
     return re.sub(r"(?<!\d)0+(?=\d)", "", name.replace("-", "").lower())

@@ -9,6 +9,7 @@ from typing import Any
 from records.columns import COLUMNS, END, Row
 from records.errors import UserError
 from records.files import replace_file
+from records.names import likeness
 from records.sidecar import Sidecar
 from records.tables import read_table
 
@@ -24,6 +25,10 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
         raise table.error(complete.index(False), "is cut short. Restore the file from a backup.")
     columns = {column.name: table.column(column.name, column.parse) for column in sidecar.columns}
 
+    own = sidecar.observer  # a spreadsheet drops its leading zeros
+    columns["observer"] = [
+        own if likeness(id_) == likeness(own) else id_ for id_ in columns["observer"]
+    ]
     for name, expected in sidecar.name._asdict().items():
         if wrong := [row for row, value in enumerate(columns[name]) if value != expected]:
             raise table.error(

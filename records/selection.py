@@ -1,6 +1,7 @@
 """Choosing rows and columns from any lab's table."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -75,9 +76,10 @@ class Selection:
         groups: dict[tuple[str, ...], list[int]] = {}
         columns = [self.column(name, str) for name in by]
         for row, *values in zip(range(len(self.table.rows)), *columns, strict=True):
-            key = spelling.setdefault(tuple(map(str.casefold, values)), tuple(values))
+            key = spelling.setdefault(tuple(map(_folded, values)), tuple(values))
             groups.setdefault(key, []).append(row)
-        return dict(sorted(groups.items(), key=lambda item: list(map(natural_order, item[0]))))
+        in_order = sorted(spelling, key=lambda folded: list(map(natural_order, folded)))
+        return {spelling[folded]: groups[spelling[folded]] for folded in in_order}
 
     def _skip_headers(self) -> None:
         """Those of files that were joined end to end."""
@@ -112,4 +114,8 @@ def _matches(values: str, equal: bool, cell: str) -> bool:
 
 def meaning(cell: str) -> float | str:
     """The same for 4 and 4.0, and in any letter case."""
-    return number(cell.strip()) if is_number(cell) else cell.strip().casefold()
+    return number(cell.strip()) if is_number(cell) else _folded(cell.strip())
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

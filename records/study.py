@@ -15,6 +15,8 @@ from records.names import Kind, SessionName, natural_order
 from records.sidecar import Sidecar, damaged, read_sidecar
 
 _DESCRIPTION = "dataset_description.json"
+# What Psych-DS's validator is to pass over
+_NO_DATA = "configs/\nresults/\n*_plan.json\n*.torn*.txt\n*.lock\nroster_*.jsonl\n"
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Study:
         study = cls(root)
         for folder in (study.configs, study.data, study.results):
             folder.mkdir(parents=True, exist_ok=True)
+        replace_file(root / ".psychds-ignore", _NO_DATA.encode())
         study.describe([])
         return study
 

@@ -108,7 +108,7 @@ def _parse(path: Path, text: str, required: Sequence[str]) -> Table:
     table = Table(path, header, separator)
     for cells in reader:
         if any(map(str.strip, cells)):
-            table.rows.append(cells)
+            table.rows.append(cells[:-1] if separator == " " and not cells[-1] else cells)
             table.lines.append(header_line + reader.line_num)
     if (
         table.rows

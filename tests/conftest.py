@@ -14,6 +14,8 @@ settings.load_profile("seeded")
 _HOME = tempfile.TemporaryDirectory()
 os.environ["HOME"] = _HOME.name
 os.environ.pop("DISPLAY", None)
+# Each lab has a home of its own, but need not list the fonts and compile the shaders again.
+os.environ["XDG_CACHE_HOME"] = f"{_HOME.name}/cache"
 
 
 @pytest.hookimpl(tryfirst=True)

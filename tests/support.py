@@ -4,16 +4,25 @@ import csv
 import json
 import os
 import pty
+import shlex
 import subprocess
 import sys
 import time
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import pytest
 import yaml
+from typer.testing import CliRunner
 
+from analysis.cache import Cache
+from analysis.observers import model_observer
 from configs.library import Library
 from experiments.schedule import Schedule
+from hardware.rig import stated_screen
+from hardware.virtual import VirtualRig
+from motionlab.cli import app
 from records.names import Kind
 from records.sidecar import timestamp
 from records.study import Study
@@ -29,6 +38,12 @@ def outside(name):
     if not (path := Path(os.environ.get("MOTIONLAB_OUTSIDE_DATA", beside), name)).exists():
         pytest.skip(f"{name} is not here")
     return path
+
+
+def in_process(line):
+    """A command's JSON and its remarks, without the time that a new process takes to start."""
+    result = CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
+    return json.loads(result.stdout), result.stderr
 
 
 def wait_until(condition, what, timeout_s=40):
@@ -58,6 +73,10 @@ class Lab:
         # No sound reaches the developer's speakers, and none is found unless a test adds a device.
         (self.home / "alsa.conf").write_text("pcm.default { type hw; card 31 }")
         self.env["ALSA_CONFIG_PATH"] = str(self.home / "alsa.conf")
+
+    def move_to(self, root):
+        self.root, self.study = root, Study.open(root)
+        self.library = Library(self.study.configs)
 
     def add_protocol(self, name, extends, **changes):
         path = self.study.configs / "protocols" / f"{name}.yaml"
@@ -90,7 +109,7 @@ class Lab:
 
     def start(self, line, stdin=subprocess.DEVNULL, **options):
         process = subprocess.Popen(
-            self.command + line.split(),
+            self.command + shlex.split(line),
             cwd=self.root,
             env=self.env,
             stdin=stdin,
@@ -117,7 +136,7 @@ class Lab:
         return self.finish(self.start(line, **options))
 
     def as_json(self, line):
-        command = [*self.command, *line.split(), "--json"]
+        command = [*self.command, *shlex.split(line), "--json"]
         return json.loads(subprocess.check_output(command, cwd=self.root, env=self.env))
 
     def refused(self, line, **options):
@@ -127,6 +146,16 @@ class Lab:
         schedule = Schedule(self.study, protocol)
         name = schedule.sessions(observer, kind, any_id=True)[session - 1]
         return schedule.open(name, model, sync_each=False)
+
+    def sit(self, protocol, observer="1", count=None, session=1, answers=None, kind=Kind.REAL):
+        """That many trials on a virtual rig, logged as if a person had answered."""
+        settings = self.library.rig("crt")
+        with self.open(protocol, observer, kind, session) as sitting:
+            model = model_observer(sitting.experiment.protocol, None, Cache())
+            answers = answers or model.seeded(sitting.log.sidecar.seed)
+            rig = VirtualRig(stated_screen(settings, protocol), answers)
+            with closing(sitting.run(rig, settings, "tester")) as rows:
+                return list(islice(rows, count))
 
     def csvs(self):
         return sorted(self.study.data.glob("*/*_data.csv"))

@@ -7,7 +7,6 @@ import resource
 import shutil
 import signal
 import time
-from contextlib import closing
 from itertools import islice
 
 import pytest
@@ -44,12 +43,7 @@ def size(lab):
 
 
 def sit(lab, count=None, protocol="same-different-demo", observer=None):
-    with lab.open(protocol, "demo", Kind.SIMULATED, model="any") as session:
-        settings = lab.library.rig("crt")
-        model = model_observer(session.experiment.protocol, None, Cache()).seeded(1)
-        rig = VirtualRig(stated_screen(settings, protocol), observer or model)
-        with closing(session.run(rig, settings, "tester")) as rows:
-            return list(islice(rows, count))
+    return lab.sit(protocol, "demo", count, answers=observer)
 
 
 @pytest.mark.parametrize("line", ["same-different --observers 30", "arrow-of-time"])
@@ -150,7 +144,7 @@ def test_an_exception_is_logged_and_the_session_resumes(lab):
 
 
 def test_a_begun_session_keeps_its_protocol_and_an_unbegun_one_takes_todays(lab):
-    with lab.open("same-different-demo", "demo", Kind.SIMULATED, model="any"):
+    with lab.open("same-different-demo", "demo"):
         pass
     lab.edit("protocols/same-different.yaml", "motion_s: 0.5", "motion_s: 0.4")
     sit(lab, 1)

@@ -3,8 +3,6 @@
 import json
 import shutil
 from collections import Counter
-from contextlib import closing
-from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +14,7 @@ from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
 from motionlab import UserError, load_study
 from records.names import Kind
+from tests.psych_ds import assert_psych_ds
 from tests.support import Lab, read_csv
 
 
@@ -36,9 +35,7 @@ def test_files_columns_and_dataset_description(lab):
     frames = [pd.read_csv(path) for path in lab.csvs()]
     assert [len(frame) for frame in frames] == [340, 340, 781] * 2
     assert {frame.columns[-1] for frame in frames} == {"end"}
-    description = json.loads((lab.root / "dataset_description.json").read_bytes())
-    listed = [variable["name"] for variable in description["variableMeasured"]]
-    assert sorted(listed) == sorted({name for frame in frames for name in frame})
+    assert_psych_ds(lab.root)
 
     (planned,) = lab.csvs()[0].parent.glob("*arrowoftime_session-1*plan.json")
     series = [
@@ -144,13 +141,7 @@ def test_sessions_stored_in_format_1_open_whole_and_resume(tmp_path):
 
 @pytest.mark.parametrize(("trials", "timeouts"), [(1, 0), (4, 2)])
 def test_a_report_before_any_main_trial_is_answered(lab, trials, timeouts):
-    settings = lab.library.rig("viewpixx")
-    rig = VirtualRig(stated_screen(settings, ""), lambda clips: None)
-    with (
-        lab.open("arrow-of-time-demo", "demo") as session,
-        closing(session.run(rig, settings, "tester")) as rows,
-    ):
-        list(islice(rows, trials))
+    lab.sit("arrow-of-time-demo", "demo", trials, answers=lambda clips: None)
     assert "Warning" not in lab.do("analyze")
     page = (lab.study.results / "report.html").read_text(encoding="utf-8")
     assert "Answered main trials: 0." in page

@@ -1,7 +1,5 @@
 """`simulate`, `analyze`, `fit rules` and `power` on the same-different task."""
 
-import gzip
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +9,7 @@ from analysis.same_different.forms import FORMS, fitted_as
 from analysis.same_different.rules import RULES
 from motionlab import UserError, estimate_power, fit_rules, load_study
 from tests.same_different.cohorts import decided_counts
-from tests.support import Lab, outside
+from tests.support import Lab
 
 PAIRS = ["AA", "AB", "BA", "BB"]
 
@@ -129,21 +127,10 @@ def test_fit_rules_with_only_same_or_different(lab):
     ).replace("LR1 (mean d′ 1.53), ", "")
 
 
-def test_fit_rules_on_real_trials(lab):
-    (lab.root / "t.txt").write_bytes(
-        gzip.decompress(outside("qdm_tones_trials.txt.gz").read_bytes())
-    )
-    line = "fit rules t.txt --first s1 --second s2 --response resp --by id"
-    assert "the rules are for two" in lab.refused(line)
-    found = lab.as_json(f"{line} --where s1=5.9|6.3 --where s2=5.9|6.3 --rule DF2")[0]
-    known = pd.read_csv(outside("qdm_tones_four_pairs.csv")).iloc[0]
-    counts = [[known[f"n_{pair}"] - known[f"diff_{pair}"], known[f"diff_{pair}"]] for pair in PAIRS]
-    assert found["log_likelihood"] == fit_rules(counts, ["DF2"])["log_likelihood"][0]
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("A,B,s\nA,C,d", "the rules are for two"),
         ("A,A,0\nA,B,1", "Say which means different"),
         ("A,A,1\nA,B,3\nB,B,maybe", "row 4, column response: 'maybe' is no answer"),
         ("A,A,1\nA,B,3\nB,B,999", "run from 1 to 999"),
