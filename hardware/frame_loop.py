@@ -90,6 +90,7 @@ class ScreenRig:
             onset = self._refreshes.count(self._peripherals.flip(self._display))
             self._resting = blank, onset + blank.frames(self.screen)
             self._peripherals.rest()
+            gc.collect(1)  # now, so that none falls due between a stimulus and its feedback
 
     def beep(self, tone: Tone) -> bool:
         if sounded := self._play(tone):

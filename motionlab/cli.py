@@ -1,5 +1,7 @@
 """The `motionlab` command: its subcommands, and how errors and signals end it."""
 
+import gc
+import os
 import signal
 import sys
 from types import FrameType
@@ -64,6 +66,10 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # the last two come when the terminal closes
         if hasattr(signal, name) and signal.getsignal(signal.Signals[name]) != signal.SIG_IGN:
             signal.signal(signal.Signals[name], _terminate)
+    # By default the collector takes a fifth of the time to import, read tables and draw figures.
+    gc.set_threshold(100_000)
+    # Our matrices are small. Threads only spin, and would make sums depend on the number of cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="motionlab")
     except Terminated as ended:

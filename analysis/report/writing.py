@@ -4,6 +4,7 @@ import base64
 import io
 import math
 import platform
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -11,10 +12,10 @@ from pathlib import Path
 import jinja2
 import matplotlib
 import pandas as pd
+from matplotlib.figure import Figure
 
 from analysis.cache import Cache
 from analysis.dataset import Dataset
-from analysis.item import Item
 from analysis.report.sections import Section
 from records.files import replace_file
 from records.names import Kind
@@ -32,13 +33,13 @@ def write_report(dataset: Dataset, folder: Path, title: str, cache: Cache) -> Pa
         for section in sections
         for item in section.items
     }
-    files, pictures = {}, {}
-    for stem in cache.progress(items, "Writing tables and figures", len(items)):
-        protocol, item = items[stem]
-        files[f"{stem}.csv"] = _csv(item.table, dataset.kind)
-        if item.draw:
-            svg, files[f"{stem}.pdf"] = _figure(item, protocol, dataset.kind)
-            pictures[stem] = base64.b64encode(svg).decode()
+    files = {f"{stem}.csv": _csv(item.table, dataset.kind) for stem, (_, item) in items.items()}
+    mark = "" if dataset.kind is Kind.REAL else f" ({dataset.kind} data)"
+    figures = [(stem, item.draw, name + mark) for stem, (name, item) in items.items() if item.draw]
+    pictures = {}
+    for stem, draw, heading in cache.progress(figures, "Drawing figures", len(figures)):
+        svg, files[f"{stem}.pdf"] = _figure(draw, heading)
+        pictures[stem] = base64.b64encode(svg).decode()
 
     source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined).render(
@@ -71,14 +72,15 @@ def _no_formula(value: object) -> object:
     return f"'{value}" if runs else value
 
 
-def _figure(item: Item, protocol: str, kind: Kind) -> tuple[bytes, bytes]:
-    assert item.draw
+def _figure(draw: Callable[[], Figure], title: str) -> tuple[bytes, bytes]:
     # Fixed ids in the SVG, and fonts in the PDF that journals accept
     with matplotlib.rc_context({"svg.hashsalt": "motionlab", "pdf.fonttype": 42}):
-        figure, svg, pdf = item.draw(), io.BytesIO(), io.BytesIO()
-        figure.suptitle(protocol + ("" if kind is Kind.REAL else f" ({kind} data)"))
+        figure, svg, pdf = draw(), io.BytesIO(), io.BytesIO()
+        figure.suptitle(title)
+        if engine := figure.get_layout_engine():  # or each saving would draw it twice
+            engine.execute(figure)
+            figure.set_layout_engine(None)
         figure.savefig(svg, format="svg", metadata={"Date": None})
-        figure.set_layout_engine("none")  # laid out once is enough
         figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return svg.getvalue(), pdf.getvalue()
 
