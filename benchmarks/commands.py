@@ -1,68 +1,129 @@
-"""Whole commands and the Python API, from a cold start, at the papers' size and a tenth of it."""
+"""Each command from a cold start, at the papers' size and at ten times that.
 
-import statistics
+Usage: commands.py [WORD], for only the lines that hold that word.
+"""
+
+import os
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
-import timeit
 from pathlib import Path
 
-import numpy as np
-from scipy.signal import lfilter
+from PIL import ImageGrab
 
-from motionlab import generate_series, load_study
+from hardware.virtual_screen import ensure_screen
+from motionlab import load_study
 
-REPEATS = 3
-
-
-def seconds(study, line):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "motionlab", *line.split()]
-    subprocess.run(command, cwd=study, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+COMMAND = [sys.executable, "-m", "motionlab"]
+ONLY = "".join(sys.argv[1:])
 
 
-def one_study(study, protocol, observers):
-    simulate = f"simulate {protocol} --observers {observers}"
-    if observers == 10:  # with experiment 2, as in the paper
-        seconds(study, "simulate arrow-of-time-frozen --model bayes-early")
-    times = {"simulate": seconds(study, simulate), "analyze": seconds(study, "analyze")}
-    times["analyze again"] = seconds(study, "analyze")
-    session = next(study.glob("data/subject-1/*session-1*.csv")).relative_to(study)
-    for out in ("frames", "film.mp4"):
-        times[f"replay to {out}"] = seconds(study, f"replay {session} --trial 11 --out {out}")
-    times["load_study"] = min(timeit.repeat(lambda: load_study(study), number=1, repeat=2))
-    return times
+def start(study, line):
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    # A child starts with its parent's peak memory, so a small process stands between them.
+    meter = (
+        "import os, sys; _, status, usage = os.wait4(os.spawnv(1, sys.argv[1], sys.argv[1:]), 0);"
+        "open('.peak', 'w').write(str(usage.ru_maxrss)); sys.exit(status > 0)"
+    )
+    command = [sys.executable, "-Sc", meter, *COMMAND, *shlex.split(line)]
+    return subprocess.Popen(command, cwd=study, start_new_session=True, **quiet)
 
 
-def plain_series(count):
-    """The same series as one would write them with NumPy and SciPy."""
-    normal = np.random.default_rng(1).standard_normal((count, 500))
-    noise = 50.0662 * np.sign(normal) * np.abs(normal) ** 0.5
-    return lfilter([1], [1, -0.4, -0.2, -0.1, -0.05], noise)[:, 400:]
+def measure(study, line, fails=False):
+    started_s = time.perf_counter()
+    assert start(study, line).wait() == fails, line
+    took_s, peak_kb = time.perf_counter() - started_s, int((study / ".peak").read_text())
+    return f"{took_s:7.2f} s {peak_kb // 1024:5} MB"
+
+
+def first_screen(study, line):
+    def is_dark():
+        return ImageGrab.grab().convert("L").getextrema()[1] < 100
+
+    started_s, process = time.perf_counter(), start(study, line)
+    while is_dark():
+        time.sleep(0.03)
+    took_s = time.perf_counter() - started_s
+    os.killpg(process.pid, 9)
+    while not is_dark():
+        time.sleep(0.03)
+    return f"{took_s:7.2f} s"
+
+
+def new_study(folder, times):
+    """With each ordering table that many times as long."""
+    folder.mkdir()
+    measure(folder, "init .")
+    for path in folder.glob("configs/orderings/*.csv"):
+        header, *rows = path.read_text().splitlines()
+        rows = [f"{n},{row.partition(',')[2]}" for n, row in enumerate(rows * times, 1)]
+        path.write_text("\n".join([header, *rows]))
+    return folder
+
+
+def as_real(study):
+    """Only real sessions count for the roster."""
+    for path in study.glob("data/*/*simulated_data.json"):
+        text = path.read_text().replace('"simulated"', '"real"')
+        path.with_name(path.name.replace("simulated", "real")).write_text(text)
+
+
+def at_size(folder, times):
+    dots, disk = (new_study(folder / f"{name}{times}", times) for name in ("dots", "disk"))
+
+    def run(name, study, line, needed=False, fails=False):
+        if ONLY in name or needed:
+            print(f"{times:2}×  {name:<44}{measure(study, line, fails)}", flush=True)
+
+    run("simulate same-different", dots, "simulate same-different", True)
+    run("simulate arrow-of-time", disk, "simulate arrow-of-time", True)
+    run("simulate arrow-of-time-frozen", disk, "simulate arrow-of-time-frozen", True)
+    run("analyze same-different", dots, "analyze")
+    run("analyze arrow-of-time, first time", disk, "analyze")
+    run("analyze arrow-of-time, networks cached", disk, "analyze")
+
+    for study, protocol in ((dots, "same-different"), (disk, "arrow-of-time")):
+        trials = load_study(study, protocol=protocol).query("phase == 'main'")
+        trials.drop(columns="series_px", errors="ignore").to_csv(study / "trials.csv", index=False)
+    trials["series_px"].to_csv(disk / "series.csv", index=False)
+    run("fit rules, per observer", dots, "fit rules trials.csv --by observer")
+    fit = "fit psychometric trials.csv --level exponent --correct correct --where noise=bimodal"
+    run("fit psychometric, per observer", disk, f"{fit} --by observer")
+    run("classify every series by resdep", disk, "classify series.csv --method resdep")
+    for protocol in ("same-different", "arrow-of-time"):
+        run(f"power {protocol}", dots, f"power {protocol} --studies {100 * times}")
+
+    as_real(dots)
+    run("status", dots, "status same-different")
+    run("exclude", dots, "exclude same-different --observer 1 --reason benchmark")
+    run("enrol", dots, "enrol same-different --observer new")
+    for name, line in (
+        ("run, to its first screen", "run same-different --observer new --pilot --yes"),
+        ("launch, to its dialog", "launch"),
+    ):
+        if ONLY in name:
+            print(f"{times:2}×  {name:<44}{first_screen(dots, line)}", flush=True)
+
+    if times == 1:  # these do not grow with a study
+        run("--help", dots, "--help")
+        run("init", dots, "init new")
+        run("calibrate", dots, "calibrate lab --width-cm 48.4 --distance-cm 70 --paced-hz 100")
+        for study in (dots, disk):
+            session = min(study.glob("data/subject-1/*session-1*.csv"))
+            for out in ("frames", "film.mp4"):
+                line = f"replay {session} --trial 11 --out {out}"
+                run(f"replay {study.name[:4]} to {out}", study, line)
+        run("check", dots, "check", fails=True)  # a virtual screen has no sync
+        run("demo", dots, "demo")
 
 
 def main():
-    print(f"Median seconds of {REPEATS}")
-    print(f"--help: {statistics.median(seconds('.', '--help') for _ in range(REPEATS)):.2f}")
-    for protocol, sizes in (("same-different", (5, 54)), ("arrow-of-time", (1, 10))):
-        for observers in sizes:
-            runs = []
-            for _ in range(REPEATS):
-                with tempfile.TemporaryDirectory() as folder:
-                    runs.append(one_study(Path(folder), protocol, observers))
-            medians = [f"{k} {statistics.median(run[k] for run in runs):.2f}" for k in runs[0]]
-            print(f"{protocol}, {observers} observers: {', '.join(medians)}")
-    for count in (40, 1000, 100_000):
-        ours, plain = (
-            1e3 * statistics.median(timeit.repeat(make, number=1, repeat=5))
-            for make in (
-                lambda count=count: generate_series("bimodal", 0.5, count=count, seed=1),
-                lambda count=count: plain_series(count),
-            )
-        )
-        print(f"generate_series, {count}: {ours:.2f} ms; NumPy with SciPy's lfilter {plain:.2f} ms")
+    ensure_screen()
+    for times in (1, 10):
+        with tempfile.TemporaryDirectory() as folder:
+            at_size(Path(folder), times)
 
 
 if __name__ == "__main__":

@@ -133,6 +133,11 @@ class ArrowProtocol(Protocol):
         conditions = sum(len(family.conditions) for family in self.families)
         return conditions * self.blocks_per_condition * self.trials_per_block
 
+    def positions_in(self, family: Family) -> int:
+        before = self.training_trials + self.warm_up_trials * len(family.warm_up_exponents)
+        per_length = len(family.exponents) * self.blocks_per_condition * self.trials_per_block
+        return before * max(family.lengths) + per_length * sum(family.lengths)
+
     @property
     def is_frozen(self) -> bool:
         """Whether every observer sees the same series."""

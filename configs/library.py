@@ -9,7 +9,7 @@ import yaml
 
 from configs.arrow_of_time import ArrowProtocol
 from configs.protocol import Protocol
-from configs.rig import RigSettings, StudySettings
+from configs.rig import RigSettings, StudySettings, this_computer
 from configs.same_different import SameDifferentProtocol
 from configs.yaml_file import Document, read_yaml
 from records.errors import UserError, suggestion
@@ -95,9 +95,7 @@ class Library:
     def rig(self, name: str | None = None) -> RigSettings:
         """That rig, or the study's default."""
         if name is None:
-            path = self.folder / "study.yaml"
-            study = read_yaml(path).validate(StudySettings) if path.exists() else StudySettings()
-            name = study.default_rig
+            return self._default_rig()
         document = self._read("rigs", name)
         rig = document.validate(RigSettings, name=name)
         protocols = self.files("protocols")
@@ -124,6 +122,20 @@ class Library:
                 if not (copy := self.folder / shelf / path.name).exists():
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, copy)
+
+    def _default_rig(self) -> RigSettings:
+        """Stations that share a study must not take one another's sizes."""
+        path = self.folder / "study.yaml"
+        study = read_yaml(path).validate(StudySettings) if path.exists() else StudySettings()
+        if (default := self.rig(study.default_rig)).computer in (None, this_computer()):
+            return default
+        if own := [r for r in map(self.rig, self.files("rigs")) if r.computer == this_computer()]:
+            return max(own, key=lambda rig: rig.calibrated_at or "")
+        raise UserError(
+            f"The default rig, {default.name}, was calibrated on the computer {default.computer}, "
+            f"and this is {this_computer()}. Calibrate this one under a name of its own, or if it "
+            f"is the same screen, give --rig {default.name}."
+        )
 
     def _read(self, shelf: str, name: str, extended_by: tuple[str, ...] = ()) -> Document:
         document = read_yaml(self.find(shelf, name))

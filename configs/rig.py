@@ -1,5 +1,6 @@
 """The settings of a rig: one computer with its screen."""
 
+import platform
 from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
@@ -9,6 +10,11 @@ from configs.devices import Buttons, Luminance, Triggers, VPixx
 from configs.settings import Distance, Name, Settings, Timestamp
 
 Pixels = Annotated[int, Field(ge=200, le=16_384)]
+
+
+def this_computer() -> str:
+    """Without its domain, which changes with the network."""
+    return platform.node().partition(".")[0].lower()
 
 
 class RigSettings(Settings):
@@ -23,6 +29,7 @@ class RigSettings(Settings):
     sound: bool = True
     assumed: bool = False  # nothing was measured: take any screen and scale to fit
     calibrated_at: Timestamp | None = None
+    computer: str | None = None  # on which it was calibrated
     vpixx: VPixx | None = None
     buttons: Buttons | None = None
     triggers: Triggers | None = None

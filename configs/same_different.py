@@ -78,4 +78,6 @@ class SameDifferentProtocol(Protocol):
     def _consistent(self) -> Self:
         if self.balanced_blocks and self.trials_per_block % 4:
             raise ValueError("balanced_blocks needs a trials_per_block that 4 divides.")
+        if self.dots.count * self.timing.motion_s > 50_000:  # every frame is kept in memory
+            raise ValueError("dots.count times timing.motion_s is over the limit of 50,000.")
         return self

@@ -69,10 +69,28 @@ def _merged(base: dict[Any, Any], changes: dict[Any, Any]) -> dict[Any, Any]:
     return base | changes | both
 
 
+class _OverLimitError(Exception):
+    pass
+
+
+class _BoundedLoader(yaml.SafeLoader):
+    """It gives up as soon as it is past a limit, since PyYAML is slow and recursive."""
+
+    _nodes = _depth = 0
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        self._nodes, self._depth = self._nodes + 1, self._depth + 1
+        if self._nodes > 2 * _LIMIT_VALUES + 1 or self._depth > _LIMIT_DEPTH + 1:  # keys count too
+            raise _OverLimitError
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
+
+
 def read_yaml(path: Path) -> Document:
     places: dict[Key, str] = {(): str(path)}
     try:
-        loader = yaml.SafeLoader(read_bytes(path, limit_mb=1))
+        loader = _BoundedLoader(read_bytes(path, limit_mb=1))
         root = loader.get_single_node()
         if not isinstance(root, yaml.MappingNode):
             raise UserError(f"{path} holds no settings. Write one 'key: value' per line.")
@@ -86,13 +104,21 @@ def read_yaml(path: Path) -> Document:
         ) from None
     except yaml.YAMLError:
         raise UserError(f"{path} is not plain UTF-8 text. Save it as UTF-8.") from None
+    except _OverLimitError:
+        raise UserError(
+            f"{path} is over the limit of {_LIMIT_VALUES:,} values or {_LIMIT_DEPTH} levels."
+        ) from None
+    except UserError:
+        raise
+    except ValueError as error:  # such as a date that does not exist
+        raise UserError(
+            f"{path} has a value that will not do ({error}). Put it in quotes."
+        ) from None
 
 
 def _note_places(path: Path, node: yaml.Node, key: Key, places: dict[Key, str]) -> None:
     if len(places) > _LIMIT_VALUES or len(key) > _LIMIT_DEPTH:
-        raise UserError(
-            f"{path} is over the limit of {_LIMIT_VALUES} values or {_LIMIT_DEPTH} levels."
-        )
+        raise _OverLimitError  # by way of aliases
     children: Sequence[tuple[object, yaml.Node, yaml.Node]] = []
     if isinstance(node, yaml.MappingNode):
         children = [(name.value, name, value) for name, value in node.value]

@@ -30,14 +30,14 @@ class Enrolment:
 
     def standings(self) -> list[Standing]:
         """In the order of the table, with each replacement after the one replaced."""
-        roster, rows = self.schedule.roster, self.schedule.observers
+        roster, rows = self.schedule.roster, {row: n for n, row in enumerate(self.groups)}
         listed = [row for row in rows if roster.holder(row) == row or row in roster.excluded]
         everyone = [
             each
             for each in dict.fromkeys([*listed, *roster.enrolled])
             if roster.row_of(each) in rows
         ]
-        return sorted(map(self._standing, everyone), key=lambda each: rows.index(each.row))
+        return sorted(map(self._standing, everyone), key=lambda each: rows[each.row])
 
     def balance(self, standings: list[Standing]) -> list[dict[str, Any]]:
         counts = Counter((each.group, each.state) for each in standings)

@@ -163,7 +163,7 @@ class Schedule:
         protocol = stored_protocol(log.sidecar.protocol, log.path.with_suffix(".json"))
         experiment = experiment_of(protocol, luminance)
         try:
-            plan = experiment.plan_format.validate_json(read_bytes(log.plan_path, limit_mb=500))
+            plan = experiment.plan_format.validate_json(read_bytes(log.plan_path, limit_mb=100))
             return Session(experiment, plan, log)
         except (FileNotFoundError, ValidationError, KeyError):
             raise damaged(log.plan_path) from None

@@ -2,8 +2,10 @@
 
 import ctypes.util
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from records.errors import UserError
@@ -38,6 +40,30 @@ def ask(title: str, text: str, problem: str, /, **fields: Field) -> dict[str, An
         box = dialog.addField(key, field.initial, choices=list(field.choices), label=field.label)
         if not field.choices and isinstance(field.initial, str):
             box.selectAll()
-    dialog.show()
+    with _closed_by_signals(dialog):
+        dialog.show()
     qtgui.qtapp.processEvents()  # or it stays on the screen while the window opens
     return dict(dialog.data) if dialog.OK else None
+
+
+@contextmanager
+def _closed_by_signals(dialog: Any) -> Iterator[None]:
+    """Python's handlers run only while Python does, and may not raise inside Qt's loop."""
+    from PyQt6.QtCore import QTimer
+
+    caught: list[int] = []
+    numbers = [each for each in signal.Signals if callable(signal.getsignal(each))]
+    handlers = {
+        each: signal.signal(each, lambda number, _: caught.append(number)) for each in numbers
+    }
+    timer = QTimer(dialog)
+    timer.timeout.connect(lambda: caught and dialog.reject())
+    timer.start(100)
+    try:
+        yield
+    finally:
+        timer.stop()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if caught:
+        signal.raise_signal(caught[0])

@@ -34,8 +34,12 @@ class Keyboard:
     def __init__(self, window: Window, queues: list[Any]) -> None:
         self._window, self._queues = window, queues
         window.handle.on_key_press = lambda symbol, modifiers: None  # or PsychoPy hoards them
+        self._hidden = False
+        window.handle.on_hide = lambda: setattr(self, "_hidden", True)
 
     def poll(self) -> list[Press]:
+        if self._hidden:  # keys would still be heard, for a stimulus that nobody sees
+            raise UserError("The window was minimised or destroyed. That trial does not count.")
         presses = []
         for queue in self._queues:
             while queue.flush(flush_type=0):  # this type only counts the waiting events

@@ -15,9 +15,19 @@ pyglet.options["debug_gl"] = False  # it would check for errors after every call
 logging.console.setLevel(logging.ERROR)
 
 
+def _say_lost(display: object) -> int:
+    """X11 ends the process after this, with status 1 and without any clean-up."""
+    message = (
+        "Error: The display was lost. Finished trials are saved, and the same command resumes."
+    )
+    print(message, file=sys.stderr, flush=True)
+    return 0
+
+
 class Window:
     now = staticmethod(time.perf_counter)
     wait = staticmethod(time.sleep)
+    _on_loss: object
 
     def __init__(self, screen: int, size_px: tuple[int, int], fullscreen: bool) -> None:
         from psychopy import visual
@@ -35,6 +45,11 @@ class Window:
         )
         self.handle = self.psychopy.winHandle
         self.handle.set_mouse_visible(False)
+        if sys.platform == "linux":
+            from pyglet.libs.x11 import xlib
+
+            Window._on_loss = xlib.XIOErrorHandler(_say_lost)  # it must outlive the window
+            xlib.XSetIOErrorHandler(Window._on_loss)
         # Not the window's size, which on a Retina screen counts two pixels as one.
         width, height = self.psychopy.frameBufferSize
         self.size_px = int(width), int(height)

@@ -9,7 +9,7 @@ import typer
 
 from configs.devices import Luminance
 from configs.library import Library
-from configs.rig import RigSettings
+from configs.rig import RigSettings, this_computer
 from configs.yaml_file import Document
 from experiments.catalogue import experiment_of
 from hardware.serial_devices.photometer import Photometer
@@ -71,6 +71,7 @@ class Calibration:
             refresh_hz=round(measured_hz, 2) if measured_hz else paced_hz,
             pacing="display" if measured_hz else "software",
             calibrated_at=timestamp(),
+            computer=this_computer(),
         )
         if height_cm is not None:
             require_square_pixels(size_px, width_cm, height_cm)

@@ -1,6 +1,7 @@
 """The `motionlab` command: its subcommands, and how errors and signals end it."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -70,6 +71,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     # Our matrices are small. Threads only spin, and would make sums depend on the number of cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows pipes cannot take d′ or −
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="motionlab")
     except Terminated as ended:

@@ -50,7 +50,7 @@ def whole_number(cell: str) -> int:
 
 
 def count(cell: str) -> int:
-    if not 0 <= (value := whole_number(cell)) <= 10**9:
+    if not 0 <= (value := whole_number(cell)) < 2**32:
         raise ValueError(f"{cell!r} is no count. Write it like 3.")
     return value
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from records.cells import keyword, number, numbers, one_of, optional, whole_number
+from records.cells import count, keyword, number, numbers, one_of, optional, whole_number
 from records.names import Kind, config_name, observer_id
 
 Row = dict[str, Any]
@@ -27,7 +27,7 @@ def _text(name: str, parse: Callable[[str], Any], description: str) -> Column:
 
 
 def _count(name: str, description: str) -> Column:
-    return Column(name, whole_number, "int64", description)
+    return Column(name, count, "int64", description)
 
 
 def _real(name: str, description: str) -> Column:

@@ -1,14 +1,20 @@
 """Reading within a limit, and writing so that a crash leaves the old file or the new one."""
 
 import os
+import sys
+import time
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from records.errors import UserError
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
-    refuse_size(path, path.stat().st_size, limit_mb)
-    return path.read_bytes()
+    with path.open("rb") as file:
+        content = file.read(limit_mb * 2**20 + 1)
+    refuse_size(path, len(content), limit_mb)
+    return content
 
 
 def refuse_size(path: Path, size: int, limit_mb: int) -> None:
@@ -17,27 +23,54 @@ def refuse_size(path: Path, size: int, limit_mb: int) -> None:
 
 
 def replace_file(path: Path, content: bytes, *, sync: bool = True) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(content)
             if sync:
                 file.flush()
-                os.fsync(file.fileno())
-        draft.replace(path)
+                sync_file(file.fileno())
+        _rename(draft, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     if sync:
         sync_folder(path.parent)
 
 
+def set_aside(path: Path, why: str, content: bytes) -> Path:
+    """Keep that content beside the file, under a name that is still free."""
+    asides = (path.with_name(f"{path.stem}.{why}{number}.txt") for number in count(1))
+    replace_file(aside := next(aside for aside in asides if not aside.exists()), content)
+    return aside
+
+
+def sync_file(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":  # there, fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):  # network drives lack it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+
+
 def sync_folder(folder: Path) -> None:
-    """Make new names in it survive a power cut. Windows cannot open a folder to do so."""
-    if os.name == "posix":
+    """Make new names in it survive a power cut. Windows and some network drives cannot."""
+    with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _rename(draft: Path, path: Path) -> None:
+    """Windows refuses while anyone reads the old file, as another station or a scanner may."""
+    for _ in range(10):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.05)
+    draft.replace(path)

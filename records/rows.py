@@ -2,20 +2,35 @@
 
 import os
 from codecs import BOM_UTF8
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from records.columns import COLUMNS, END, Row
 from records.errors import UserError
-from records.files import replace_file
+from records.files import set_aside
 from records.names import likeness
 from records.sidecar import Sidecar
-from records.tables import read_table
+from records.tables import Table, read_table
+
+
+def backup_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}.bak")
 
 
 def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
     """The complete rows, by column. A torn last line is passed over, and the file left alone."""
+    try:
+        return _checked_columns(path, sidecar)
+    except FileNotFoundError:
+        problem = f"{path} is missing. Restore it from a backup."
+    except UserError as error:
+        problem = str(error)
+    if (backup := backup_of(path)).exists():
+        problem += f" {backup.name}, beside it, is a copy from when the session last stopped."
+    raise UserError(problem)
+
+
+def _checked_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
     table = read_table(path, [column.name for column in sidecar.columns])
     complete = [end.lower() == END for end in table.column(END, str)]
     lines_found = len(complete)
@@ -51,6 +66,7 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
                     f"column {name}: it must be filled exactly when the outcome is answered, "
                     f"and here that is {outcome}. Restore the file from a backup.",
                 )
+    _check_series(table, columns)
     if lines_found < sidecar.trials_saved:
         raise UserError(
             f"{path} holds {len(table.rows)} trials, but {sidecar.trials_saved} were saved. "
@@ -58,6 +74,19 @@ def read_columns(path: Path, sidecar: Sidecar) -> dict[str, list[Any]]:
         )
     every = COLUMNS[sidecar.protocol["experiment"]]  # an older format lacks the later columns
     return {name: columns.get(name, [None] * len(table.rows)) for name, *_ in every}
+
+
+def _check_series(table: Table, columns: dict[str, list[Any]]) -> None:
+    names = ("series_px", "length", "positions_seen", "noise", "exponent")
+    for row, (series_px, length, seen, noise, r) in enumerate(
+        zip(*(columns.get(name, ()) for name in names), strict=True)
+    ):
+        if not 1 <= seen <= length == len(series_px) or (noise == "smoothed_uniform") != (
+            r is None
+        ):
+            raise table.error(
+                row, f"{', '.join(names)} do not fit together. Restore the file from a backup."
+            )
 
 
 def read_rows(path: Path, sidecar: Sidecar) -> list[Row]:
@@ -79,8 +108,7 @@ def make_appendable(path: Path, sidecar: Sidecar, complete_rows: int) -> None:
         )
     filled = [index for index, line in enumerate(lines) if line.strip(b", \t\r\n")]
     if len(filled) > 1 + complete_rows:
-        asides = (path.with_name(f"{path.stem}.torn{number}.txt") for number in count(1))
-        replace_file(next(aside for aside in asides if not aside.exists()), lines[filled[-1]])
+        set_aside(path, "torn", lines[filled[-1]])
         os.truncate(path, sum(map(len, lines[: filled[-1]])))
     elif not lines[-1].endswith(b"\n"):
         with path.open("ab") as file:

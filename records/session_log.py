@@ -1,6 +1,7 @@
 """The files of one session while it runs: locked, append-only, and safe against a crash."""
 
 import csv
+import io
 import json
 import os
 from collections.abc import Iterator
@@ -11,9 +12,9 @@ from filelock import FileLock, Timeout
 
 from records.columns import END, Row
 from records.errors import UserError
-from records.files import replace_file, sync_folder
+from records.files import replace_file, set_aside, sync_file, sync_folder
 from records.names import SessionName
-from records.rows import header_line, make_appendable, read_rows
+from records.rows import backup_of, header_line, make_appendable, read_rows
 from records.sidecar import Interruption, Sidecar, Sitting, damaged, read_sidecar, timestamp
 
 
@@ -73,8 +74,8 @@ class SessionLog:
     def sitting(self, sitting: Sitting) -> Iterator[None]:
         """Take rows until the block is left, and record why an unfinished session was."""
         self._names = [column.name for column in self.sidecar.columns]
-        self._file = self.path.open("a", encoding="utf-8", newline="")
-        self._writer = csv.writer(self._file, lineterminator="\n")
+        self._file = self.path.open("ab")
+        self._content = bytearray(self.path.read_bytes())  # as it must be on the disk
         reason = "stopped between trials"
         try:
             self.sidecar.sittings.append(sitting)
@@ -88,9 +89,14 @@ class SessionLog:
             raise
         finally:
             # On a full disk these fail too, and the next sitting notes the interruption.
+            with suppress(OSError):
+                self._put_back()
             with suppress(OSError), self._file:
                 if not self.sidecar.finished_at:
-                    os.fsync(self._file.fileno())
+                    sync_file(self._file.fileno())
+            if self._sync_each:  # a spreadsheet that is still open may yet save its older rows
+                with suppress(OSError):
+                    replace_file(backup_of(self.path), bytes(self._content))
             if not self.sidecar.finished_at:
                 sitting.ended_at = timestamp()
                 self._note_interruption(reason)
@@ -101,11 +107,13 @@ class SessionLog:
         """Hand the row to the system, which keeps it even if this process is killed."""
         row[END] = END
         cells = [json.dumps(v) if type(v) is list else v for v in map(row.__getitem__, self._names)]
+        csv.writer(text := io.StringIO(), lineterminator="\n").writerow(cells)
         try:
-            self._writer.writerow(cells)
+            self._file.write(line := text.getvalue().encode())
             self._file.flush()
         except OSError as error:
             raise self._unsaved(error.strerror) from error
+        self._content += line
         self.rows.append(row)
 
     def sync(self) -> None:
@@ -113,14 +121,11 @@ class SessionLog:
         if not self._sync_each:
             return
         try:
-            os.fsync(self._file.fileno())
-            in_place = os.path.samestat(os.fstat(self._file.fileno()), self.path.stat())
+            sync_file(self._file.fileno())
+            self._put_back()
         except OSError as error:
             self.rows.pop()
             raise self._unsaved(error.strerror) from error
-        if not in_place:
-            self.rows.pop()
-            raise self._unsaved("another program replaced the file")
 
     def end_practice(self, stage: int) -> None:
         self.sidecar.practice_ended.append(stage)
@@ -137,9 +142,28 @@ class SessionLog:
 
     def finish(self) -> None:
         if not self.sidecar.finished_at:
-            os.fsync(self._file.fileno())
+            sync_file(self._file.fileno())
             self.sidecar.finished_at = self.sidecar.sittings[-1].ended_at = timestamp()
             self._save_sidecar()
+
+    def _put_back(self) -> None:
+        """If another program saved over the file or removed it, write our rows again."""
+        found = None
+        with suppress(FileNotFoundError):
+            now, ours = self.path.stat(), os.fstat(self._file.fileno())
+            if os.path.samestat(now, ours) and now.st_size == len(self._content):
+                return
+            found = self.path.read_bytes()
+            if os.path.samestat(now, ours) and found.startswith(self._content):
+                return  # we were stopped in the middle of adding a row
+        self._file.close()
+        try:
+            if found != (content := bytes(self._content)):
+                aside = set_aside(self.path, "changed", found or b"")
+                replace_file(self.path, content)
+                self.note_pause(f"another program changed the file; its version is {aside.name}")
+        finally:
+            self._file = self.path.open("ab")
 
     def _unsaved(self, cause: str | None) -> UserError:
         return UserError(

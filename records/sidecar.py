@@ -6,14 +6,22 @@ from datetime import datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    PositiveInt,
+    StrictFloat,
+    TypeAdapter,
+    field_validator,
+    model_validator,
+)
 
 from records.columns import COLUMNS, Column
 from records.errors import UserError
 from records.files import read_bytes
-from records.names import Kind, SessionName
+from records.names import Kind, SessionName, config_name
 
 FORMAT_VERSION = 2
 
@@ -29,6 +37,34 @@ def software_versions() -> dict[str, str]:
     return versions | {"python": platform.python_version(), "system": platform.platform()}
 
 
+class _Colour(BaseModel):
+    cd_m2: float
+
+
+class _Check(BaseModel):
+    name: str
+    passed: bool | None
+
+
+class _Needed(BaseModel):
+    """What the report and `replay` read from a sitting's mappings."""
+
+    motionlab: str
+    psychopy: str
+    name: str
+    assumed: bool
+    size_px: tuple[PositiveInt, PositiveInt]
+    width_cm: StrictFloat
+    distance_cm: StrictFloat
+    refresh_hz: StrictFloat
+    pacing: str
+    luminance: str = ""
+    measured_refresh_hz: StrictFloat | None = None
+    devices: dict[str, Any] = {}
+    fallbacks: list[str] = []
+    checks: list[_Check] = []
+
+
 class Sitting(BaseModel):
     """One start or resumption. The rig and the software can differ between sittings."""
 
@@ -42,6 +78,14 @@ class Sitting(BaseModel):
     found: dict[str, Any]  # what opening the rig found, such as the measured refresh rate
     stimulus: dict[str, float]  # the protocol's degrees and seconds, in pixels and frames
 
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        rig = {key: self.rig[key] for key in ("name", "assumed")}
+        _Needed.model_validate(self.software | rig | self.screen | self.found)
+        if self.found.get("luminance") == "calibrated":
+            TypeAdapter(dict[str, _Colour]).validate_python(self.found["colours"])
+        return self
+
 
 class Interruption(BaseModel):
     after_trial: int
@@ -49,7 +93,7 @@ class Interruption(BaseModel):
 
 
 class Sidecar(BaseModel):
-    format_version: int = FORMAT_VERSION
+    format_version: int = Field(default=FORMAT_VERSION, ge=1)
     observer: str
     session: int
     kind: Kind
@@ -65,8 +109,9 @@ class Sidecar(BaseModel):
     @field_validator("protocol")
     @classmethod
     def _is_named(cls, protocol: dict[str, Any]) -> dict[str, Any]:
-        if protocol.get("experiment") not in list(COLUMNS) or "name" not in protocol:
+        if protocol.get("experiment") not in list(COLUMNS):
             raise ValueError("no known experiment")
+        config_name(protocol["name"])
         return protocol
 
     @property
@@ -92,7 +137,7 @@ def read_sidecar(csv_path: Path) -> Sidecar:
         fields = json.loads(content)
         if fields["format_version"] <= FORMAT_VERSION:
             return Sidecar.model_validate(fields)
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise damaged(path) from None
     raise UserError(f"{path} was written by a newer motionlab. Upgrade to read it.")
 

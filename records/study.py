@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from filelock import FileLock
+
 from records.columns import Column
 from records.errors import UserError
 from records.files import replace_file
@@ -16,7 +18,7 @@ from records.sidecar import Sidecar, damaged, read_sidecar
 
 _DESCRIPTION = "dataset_description.json"
 # What Psych-DS's validator is to pass over
-_NO_DATA = "configs/\nresults/\n*_plan.json\n*.torn*.txt\n*.lock\nroster_*.jsonl\n"
+_NO_DATA = "configs/\nresults/\n*_plan.json\n*_data.*.txt\n*.bak\n*.lock\n*.tmp\nroster_*.jsonl\n"
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Study:
         for folder in (study.configs, study.data, study.results):
             folder.mkdir(parents=True, exist_ok=True)
         replace_file(root / ".psychds-ignore", _NO_DATA.encode())
-        study.describe([])
+        study._describe([])
         return study
 
     @property
@@ -66,16 +68,10 @@ class Study:
 
     def protocols_in_use(self) -> list[str]:
         """Those with a roster or a real session, the most lately used first."""
-        used = {
-            path.stem.removeprefix("roster_"): path for path in self.data.glob("roster_*.jsonl")
-        }
-        times = {name: path.stat().st_mtime for name, path in used.items()}
-        by_task = {
-            path.name.split("_")[1]: path
-            for path in sorted(
-                self.data.glob("subject-*/*_condition-real_data.json"), key=os.path.getmtime
-            )
-        }
+        rosters = self.data.glob("roster_*.jsonl")
+        times = {path.stem.removeprefix("roster_"): path.stat().st_mtime for path in rosters}
+        sidecars = sorted(self.data.glob("subject-*/*-real_data.json"), key=os.path.getmtime)
+        by_task = {path.name.split("_")[1]: path for path in sidecars}
         for path in by_task.values():
             with suppress(UserError):
                 name = read_sidecar(path).name.protocol
@@ -102,6 +98,10 @@ class Study:
 
     def describe(self, columns: Iterable[Column]) -> None:
         """List these columns too. Psych-DS wants just the columns that occur in some CSV."""
+        with FileLock(self.data / ".description.lock"):  # or another station's would be lost
+            self._describe(columns)
+
+    def _describe(self, columns: Iterable[Column]) -> None:
         path = self.root / _DESCRIPTION
         description: dict[str, Any] = {
             "@context": "https://schema.org/",

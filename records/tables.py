@@ -4,11 +4,12 @@ import csv
 import gzip
 import io
 import re
+import sys
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,8 +20,9 @@ from records.workbook import sheet_as_csv
 
 T = TypeVar("T")
 
-_LIMIT_MB = 50
-_LIMIT_ROWS = 1_000_000
+_LIMIT_MB = 100
+_LIMIT_LINES = 2**20  # as in Excel, which may save all its empty rows
+_LIMIT_LINE_MB = 10
 _LIMIT_CELLS = 20_000_000
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 100  # how far down the header may stand
@@ -70,7 +72,9 @@ class Table:
         return UserError(f"{self.path}, row {self.lines[row]}, {problem}")
 
 
-def read_table(path: Path, required: Sequence[str], sheet: str | None = None) -> Table:
+def read_table(
+    path: Path, required: Sequence[str], sheet: str | None = None, most_rows: int = _LIMIT_LINES
+) -> Table:
     """Read the table whose header names the required columns, in any case and order.
 
     With none required, the header is found by its text, and without one columns go by number.
@@ -82,8 +86,8 @@ def read_table(path: Path, required: Sequence[str], sheet: str | None = None) ->
                 content = file.read(_LIMIT_MB * 2**20 + 1)
             refuse_size(path, len(content), _LIMIT_MB)
         if suffix in (".xlsx", ".xlsm"):
-            return _parse(path, sheet_as_csv(path, content, sheet, _LIMIT_MB), required)
-        return _parse(path, content.decode("utf-8-sig"), required)
+            content = sheet_as_csv(path, content, sheet).encode()
+        return _parse(path, content, required, most_rows)
     except UnicodeDecodeError:
         raise UserError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
     except csv.Error as error:
@@ -92,28 +96,34 @@ def read_table(path: Path, required: Sequence[str], sheet: str | None = None) ->
         raise UserError(f"{path} cannot be unpacked ({error}). Copy it again.") from None
 
 
-def _parse(path: Path, text: str, required: Sequence[str]) -> Table:
-    lines = max(text.count("\n"), text.count("\r"))
-    if lines > _LIMIT_ROWS + _TITLE_LINES:
-        raise UserError(f"{path} is over the limit of {_LIMIT_ROWS:,} rows. Split it.")
-    file = io.StringIO(text, newline="")
+def _parse(path: Path, content: bytes, required: Sequence[str], most_rows: int) -> Table:
+    lines = max(content.count(b"\n"), content.count(b"\r"))
+    too_long = UserError(f"{path} is over the limit of {most_rows:,} rows. Split it.")
+    if lines > _LIMIT_LINES:
+        raise too_long
+    file = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", newline="")
     top = list(islice(file, _TITLE_LINES))
+    if max(map(len, top), default=0) > _LIMIT_LINE_MB * 2**20:
+        raise UserError(f"{path} has a row over the limit of {_LIMIT_LINE_MB} MB. Use columns.")
     header_line, separator, header = (
         _find_header(path, top, required) if required else _find_layout(path, top)
     )
-    if max(text.count(separator), lines * len(header)) > _LIMIT_CELLS:
+    if max(content.count(separator.encode()), lines * len(header)) > _LIMIT_CELLS:
         raise UserError(f"{path} is over the limit of {_LIMIT_CELLS:,} cells. Split it.")
-    file.seek(sum(map(len, top[:header_line])))
-    reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(top[header_line:], file), delimiter=separator, skipinitialspace=True)
     table = Table(path, header, separator)
     for cells in reader:
         if any(map(str.strip, cells)):
-            table.rows.append(cells[:-1] if separator == " " and not cells[-1] else cells)
+            if separator == " " and not cells[-1]:
+                cells.pop()
+            table.rows.append(list(map(sys.intern, cells)))  # most cells repeat
             table.lines.append(header_line + reader.line_num)
+            if len(table.lines) > most_rows:
+                raise too_long
     if (
         table.rows
         and re.search("[\r\n]", last := table.rows[-1][-1].strip())
-        and text.count('"') % 2
+        and content.count(b'"') % 2
     ):
         raise UserError(f"{path}: the quote before {last[:30]!r} is never closed. Remove it.")
     _align(table, "".join(top[header_line:]))
@@ -170,10 +180,10 @@ def _find_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
     unquoted = re.sub('"[^"]*"', "x", filled[max(filled)]).strip(" ")
     separator = next((each for each in "\t;|, " if each in unquoted), ";")
     rows = {n: _split(line, separator) for n, line in filled.items()}
-    numeric = [index for index, cell in enumerate(rows[max(rows)]) if is_number(cell)]
+    numeric = [index for index, cell in enumerate(rows[max(rows)]) if _holds_numbers(cell)]
 
     def is_text(n: int) -> bool:
-        return not any(map(is_number, rows[n][numeric[-1] : numeric[-1] + 1]))
+        return not any(map(_holds_numbers, rows[n][numeric[-1] : numeric[-1] + 1]))
 
     above = max(takewhile(is_text, rows), default=0) if numeric else 0
     names = list(map(keyword, rows.get(above, [])))
@@ -186,3 +196,7 @@ def _find_layout(path: Path, top: list[str]) -> tuple[int, str, list[str]]:
         header = [name if name and times[name] == 1 else str(n) for n, name in enumerate(names, 1)]
         return above, separator, header
     return above, separator, [str(n + 1) for n in range(max(map(len, rows.values())))]
+
+
+def _holds_numbers(cell: str) -> bool:
+    return is_number(cell) or bool(re.match(r"\[ *-?\d", cell))

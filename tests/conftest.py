@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 _HOME = tempfile.TemporaryDirectory()
 os.environ["HOME"] = _HOME.name
 os.environ.pop("DISPLAY", None)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands start
 # Each lab has a home of its own, but need not list the fonts and compile the shaders again.
 os.environ["XDG_CACHE_HOME"] = f"{_HOME.name}/cache"
 
@@ -23,6 +24,7 @@ def pytest_collection_modifyitems(items):
     """One process takes the tests that run in real time, and mostly wait. One takes the rest."""
     for item in items:
         real_time = "screen_lab" in item.fixturenames or item.path.parent.name == "devices"
+        real_time &= item.path.name != "test_install.py"
         item.add_marker(pytest.mark.xdist_group("real-time" if real_time else "computing"))
 
 

@@ -58,6 +58,12 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+def trials(lab):
+    """Without what differs between two runs of the same session."""
+    circumstances = ("started_at", "repeated", "frames_late", "overrun_s")
+    return [{k: v for k, v in row.items() if k not in circumstances} for row in lab.rows()]
+
+
 class Lab:
     def __init__(self, root, display=None):
         self.root, self.display, self.processes = root, display, []
@@ -142,10 +148,10 @@ class Lab:
     def refused(self, line, **options):
         return self.finish(self.start(line, **options), code=1)
 
-    def open(self, protocol, observer="1", kind=Kind.REAL, session=1, model=None):
+    def open(self, protocol, observer="1", kind=Kind.REAL, session=1, model=None, sync_each=False):
         schedule = Schedule(self.study, protocol)
         name = schedule.sessions(observer, kind, any_id=True)[session - 1]
-        return schedule.open(name, model, sync_each=False)
+        return schedule.open(name, model, sync_each=sync_each)
 
     def sit(self, protocol, observer="1", count=None, session=1, answers=None, kind=Kind.REAL):
         """That many trials on a virtual rig, logged as if a person had answered."""

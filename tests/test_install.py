@@ -1,7 +1,9 @@
-"""The wheel, and the demo run from it."""
+"""The wheel, installed by pip in a new environment and used from a folder of the user's own."""
 
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
 from pathlib import Path
 
@@ -12,29 +14,43 @@ from tests.support import Lab
 CHECKOUT = Path(__file__).parents[1]
 
 
-def test_the_demo_runs_twice_from_a_wheel_with_one_top_level_package(lab, tmp_path):
-    (wheel,) = WheelBuilder(str(CHECKOUT)).build(directory=str(tmp_path), versions=["standard"])
+def installed(folder):
+    """Its command. To save a 1.5 GB download, the dependencies are those of this environment."""
+    (wheel,) = WheelBuilder(str(CHECKOUT)).build(directory=str(folder), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
-        archive.extractall(site := tmp_path / "site")
     assert len(names) == len(set(names))
     assert {name.split("/")[0].split("-")[0] for name in names} == {"motionlab"}
 
+    venv.create(home := folder / "new é", symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", home / "bin/python", "install", "--no-deps"]
+    subprocess.run([*pip, "--no-index", "--quiet", wheel], check=True)
+    (site,) = home.glob("lib/*/site-packages")
+    (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return [home / "bin/motionlab"]
+
+
+def test_demo_init_run_and_analyze(screen_lab, tmp_path):
+    lab, folder = screen_lab, tmp_path / "my études"
+    lab.command = installed(tmp_path)
+    lab.do(f"init '{folder}'")
+    lab.move_to(folder)
     # A user's own modules come first on the path, and must not be taken for ours.
-    (folder := tmp_path / "my études").mkdir()
+    lab.env["PYTHONPATH"] = str(folder)
     for name in ("analysis", "configs", "experiments", "hardware", "records", "stimuli"):
         (folder / f"{name}.py").write_text("raise SystemExit('the user module was imported')")
-    Lab(folder / "motionlab-demo").shorten_arrow_of_time()
-    for _ in range(2):
-        done = subprocess.run(
-            [sys.executable, "-m", "motionlab", "demo"],
-            cwd=folder,
-            env=lab.env | {"PYTHONPATH": str(site)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
-        assert (done.returncode, done.stderr) == (0, "")
-        assert done.stdout.count("Finished.") == 2
-    report = (folder / "motionlab-demo/results/report.html").read_text(encoding="utf-8")
-    assert "Observers: 54." in report
+    lab.do("run same-different-demo --observer demo --autopilot DF2 --max-trials 1")
+    assert "Answered main trials: 1" in lab.report()
+
+    # As if it had run before, and shorter
+    (demo := Lab(folder / "motionlab-demo")).shorten_arrow_of_time()
+    for table in demo.study.configs.glob("orderings/*.csv"):
+        table.write_text("\n".join(table.read_text().splitlines()[:2]))
+    demo.do("simulate same-different")
+    (Lab(demo.root / "try-out").study.data / "subject-demo1").mkdir()
+    del lab.env["DISPLAY"]
+    output = lab.do("demo")
+    assert (output.count("Finished."), output.count("observer demo2")) == (2, 2)
+    assert "1 were there already" in output
+    page = (demo.study.results / "report.html").read_text(encoding="utf-8")
+    assert page.count("Observers: 1.") == 3

@@ -83,6 +83,7 @@ SERIES = generate_series("bimodal", 0.3, count=3, seed=1).round(4)
     "save",
     [
         lambda path: np.savetxt(path, SERIES),
+        lambda path: path.write_text("series\n" + "".join(f'"{s}"\n' for s in SERIES.tolist())),
         lambda path: np.savetxt(path, SERIES.T, delimiter=","),
         lambda path: np.savetxt(
             path,

@@ -49,8 +49,11 @@ def published_series(
     noise: str, exponent: float | None, count: int, length: int, direction: str, seed: int | None
 ) -> Array:
     process, direction = _process(_chosen(noise, NOISES), exponent), _chosen(direction, DIRECTIONS)
-    if count < 1 or length < 1:
-        raise UserError(f"count and length must be at least 1, not {count} and {length}.")
+    if count < 1 or length < 1 or count * length > 10**9:
+        raise UserError(
+            "count and length must be at least 1, and their product within the limit of 10⁹. "
+            f"They are {count} and {length}."
+        )
     series = process.draw(np.random.default_rng(seed), count, length)
     return series if direction == "forward" else series[:, ::-1]
 

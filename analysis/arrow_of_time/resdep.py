@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from analysis.arrow_of_time.autoregression import SHORTEST, Array, fitted_residuals, most_order
 
 _PAIRS_AT_ONCE = 100_000  # keeps the kernels within the processor's cache
+_POINTS_AT_ONCE = 100_000
 
 
 def resdep_scores(series: Array, most: int | None = None) -> Array:
@@ -18,7 +19,8 @@ def resdep_scores(series: Array, most: int | None = None) -> Array:
     if series.shape[1] < SHORTEST:
         return np.zeros(len(series))
     most = most or most_order(series.shape[1])
-    return dependence(series[:, ::-1], most) - dependence(series, most)
+    batches = np.array_split(series, min(len(series), 1 + series.size // _POINTS_AT_ONCE) or 1)
+    return np.concatenate([dependence(x[:, ::-1], most) - dependence(x, most) for x in batches])
 
 
 def dependence(series: Array, most: int) -> Array:

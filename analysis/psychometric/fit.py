@@ -70,7 +70,8 @@ class PsychometricFit:
         gaps = abs(np.diff(levels))
         wrong = blocks.trials - blocks.correct
         model = Model(levels, blocks.correct, wrong, SIGMOIDS[sigmoid], guess, gaps[gaps > 0].min())
-        self._grid = grid = posterior_grid(model)
+        # The grid takes megabytes, so it is not kept: a report holds a thousand fits.
+        self._model, grid = model, posterior_grid(model)
         self._peak = peak = highest_point(grid)
 
         places, cdf = grid.threshold_cdf()
@@ -109,7 +110,7 @@ class PsychometricFit:
         if not self.threshold_low <= self.threshold <= self.threshold_high:
             return f"the peak is outside its interval; {median}"
         on_slope = (
-            abs(np.unique(self._grid.model.levels) - self._peak.threshold) < 0.8 * self._peak.width
+            abs(np.unique(self._model.levels) - self._peak.threshold) < 0.8 * self._peak.width
         )
         if on_slope.sum() < 2:  # the curve can then slide at almost no cost
             return f"under two levels are on the slope; {median}"
@@ -119,7 +120,7 @@ class PsychometricFit:
         """The proportion correct at these levels."""
         peak = self._peak
         t = (self._scaled(np.asarray(levels, float)) - peak.threshold) / peak.width
-        return self._grid.model.chances(t, np.asarray(peak.lapse), peak.guess)[0]
+        return self._model.chances(t, np.asarray(peak.lapse), peak.guess)[0]
 
     def level_at(self, percent_correct: float) -> Level:
         """Where the curve, lapses included, is that often correct."""
@@ -141,7 +142,7 @@ class PsychometricFit:
     @cached_property
     def _fine_grid(self) -> Grid:
         """A level near the top of the curve depends steeply on the lapse rate."""
-        return self._grid.refined(FINAL | {"lapse": 40})
+        return posterior_grid(self._model).refined(FINAL | {"lapse": 40})
 
     @cached_property
     def deviance_p(self) -> float:

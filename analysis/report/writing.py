@@ -3,9 +3,9 @@
 import base64
 import io
 import math
+import os
 import platform
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -25,6 +25,7 @@ _PACKAGES = ("motionlab", "numpy", "scipy", "pandas", "matplotlib")
 
 def write_report(dataset: Dataset, folder: Path, title: str, cache: Cache) -> Path:
     folder.mkdir(exist_ok=True)
+    (record := folder / f".written_{dataset.kind}.txt").touch()  # a read-only folder fails at once
     protocols = sorted({*dataset.by_protocol, *dataset.excluded})
     sections = [Section(dataset, protocol, cache) for protocol in protocols]
     # The kind is in each name and table, so that no simulated file can pass for a real one.
@@ -52,7 +53,7 @@ def write_report(dataset: Dataset, folder: Path, title: str, cache: Cache) -> Pa
         | {"python": platform.python_version()},
         cell=_cell,
     )
-    _remove_stale(folder, dataset.kind, list(files))
+    _remove_stale(record, list(files))
     for name, content in (files | {"report.html": page.encode()}).items():
         replace_file(folder / name, content, sync=False)
     return folder / "report.html"
@@ -85,14 +86,12 @@ def _figure(draw: Callable[[], Figure], title: str) -> tuple[bytes, bytes]:
     return svg.getvalue(), pdf.getvalue()
 
 
-def _remove_stale(folder: Path, kind: Kind, names: list[str]) -> None:
+def _remove_stale(record: Path, names: list[str]) -> None:
     """An earlier report's table could still hold someone who has since been excluded."""
-    record = folder / f".written_{kind}.txt"
-    with suppress(FileNotFoundError):
-        stale = set(record.read_bytes().splitlines()) - {name.encode() for name in names}
-        for path in folder.iterdir():
-            if path.name.encode() in stale:
-                path.unlink()
+    stale = set(record.read_bytes().splitlines()) - {name.encode() for name in names}
+    for path in record.parent.iterdir():
+        if os.fsencode(path.name) in stale:
+            path.unlink()
     replace_file(record, "\n".join(names).encode(), sync=False)
 
 

@@ -73,16 +73,8 @@ def fit_table(
 
 
 _ORDER = (
-    *(
-        "observer",
-        "rule",
-        "d_prime",
-        "d_prime_se",
-        "d_prime_low",
-        "d_prime_high",
-        "verdict",
-        "note",
-    ),
+    *("observer", "rule", "d_prime", "d_prime_se", "d_prime_low", "d_prime_high"),
+    *("verdict", "note"),
     *("log_likelihood", "parameters", "aic", "aic_weight", "bic", "bic_weight", "aic_middle_split"),
     *("g2", "df", "fit_p", "fit_p_bootstrap", "p_aa_bb", "p_ab_ba", "criteria"),
 )

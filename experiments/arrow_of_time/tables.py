@@ -12,6 +12,8 @@ from records.errors import UserError
 from records.ordering import read_ordering
 from records.tables import read_table
 
+_MOST_POSITIONS = 2_000_000  # in a session, whose file then stays within the table reader's limit
+
 
 def read_days(path: Path, protocol: ArrowProtocol) -> dict[str, list[list[Family]]]:
     """For each observer and day, the families named in the columns dayD_partP."""
@@ -32,6 +34,12 @@ def read_days(path: Path, protocol: ArrowProtocol) -> dict[str, list[list[Family
     for row, days in enumerate(by_day):
         if not days or list(days) != list(range(1, len(days) + 1)):
             raise table.error(row, "a day has no noise. Fill the days in from day 1, without gaps.")
+        if max(sum(map(protocol.positions_in, day)) for day in days.values()) > _MOST_POSITIONS:
+            raise table.error(
+                row,
+                f"a day is over the limit of {_MOST_POSITIONS:,} positions. Use fewer trials or "
+                "shorter series.",
+            )
     return {observer: list(days.values()) for observer, days in zip(observers, by_day, strict=True)}
 
 

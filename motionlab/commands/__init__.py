@@ -34,7 +34,8 @@ OperatorOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="Who does this. Default: the login name.")
 ]
 RigOption = Annotated[
-    str | None, typer.Option("--rig", metavar="NAME", help="Default: the last one calibrated.")
+    str | None,
+    typer.Option("--rig", metavar="NAME", help="Default: the last calibrated on this computer."),
 ]
 ProtocolArgument = Annotated[
     str,

@@ -20,6 +20,8 @@ from records.errors import UserError
 if TYPE_CHECKING:
     from analysis.psychometric.fit import PsychometricFit
 
+_MOST_PANELS = 500
+
 
 def psychometric(
     file: FileArgument,
@@ -83,8 +85,10 @@ def psychometric(
     else:
         right = read_trials(selection, correct, correct_is, _ask)
         counts = np.array([levels, right, np.ones(len(levels))])
-    fits = {}
-    for group, rows in selection.groups(by).items():
+    fits, groups = {}, selection.groups(by)
+    if plot and len(groups) > _MOST_PANELS:
+        raise UserError(f"{len(groups):,} fits are over the limit of {_MOST_PANELS} in one plot.")
+    for group, rows in groups.items():
         try:
             fits[group] = PsychometricFit(Blocks.of(*counts[:, rows]), sigmoid, slope, chance, log)
         except UserError as error:

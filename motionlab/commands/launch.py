@@ -71,6 +71,7 @@ def _choose_protocol(study: Path) -> tuple[Path, str] | None:
 
 
 def _session_fields(study: Path, protocol: str) -> dict[str, Any]:
+    from configs.rig import StudySettings
     from experiments.enrolment import Enrolment, next_observer
     from experiments.schedule import Schedule
     from hardware.dialog import Field
@@ -79,10 +80,14 @@ def _session_fields(study: Path, protocol: str) -> dict[str, Any]:
     schedule = Schedule(Study(study), protocol)
     standings = Enrolment(schedule).standings()
     numbers = map(str, range(1, 1 + max((each.sessions for each in standings), default=1)))
+    try:
+        rig = schedule.library.rig().name
+    except UserError:  # it takes only pilots, and otherwise says to calibrate
+        rig = StudySettings().default_rig
     return {
         "observer": Field("Observer", next_observer(standings) or ""),
         "session": Field("Session", "next", ["next", *numbers]),
-        "rig": Field("Rig", schedule.library.rig().name, sorted(schedule.library.files("rigs"))),
+        "rig": Field("Rig", rig, sorted(schedule.library.files("rigs"))),
         "operator": Field("Operator", getpass.getuser()),
         "pilot": Field("Only a pilot", False),
     }

@@ -45,5 +45,12 @@ def test_three_slips_are_caught_and_the_session_runs(screen_lab):
     assert '"operator": "ab"' in lab.csvs()[-1].with_suffix(".json").read_text()
 
 
+def test_a_signal_closes_the_dialog(screen_lab):
+    launcher = screen_lab.start("launch")
+    wait_until(lambda: Person(screen_lab).look().any(), "the dialog")
+    launcher.terminate()
+    screen_lab.finish(launcher, 143)
+
+
 def test_without_a_display(lab):
     assert "Use motionlab run" in lab.refused("launch")

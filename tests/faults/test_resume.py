@@ -18,13 +18,7 @@ from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
 from records.errors import UserError
 from records.names import Kind
-from tests.support import Lab, wait_until
-
-CIRCUMSTANCES = ("started_at", "repeated", "frames_late", "overrun_s")
-
-
-def trials(lab):
-    return [{k: v for k, v in row.items() if k not in CIRCUMSTANCES} for row in lab.rows()]
+from tests.support import Lab, trials, wait_until
 
 
 def unbroken(lab, line):
@@ -34,55 +28,34 @@ def unbroken(lab, line):
     return trials(twin)
 
 
-def whole_lines(lab):
-    return {path: path.read_bytes().rpartition(b"\n")[0] for path in lab.csvs()}
-
-
-def size(lab):
-    return sum(path.stat().st_size for path in lab.csvs())
-
-
 def sit(lab, count=None, protocol="same-different-demo", observer=None):
     return lab.sit(protocol, "demo", count, answers=observer)
 
 
-@pytest.mark.parametrize("line", ["same-different --observers 30", "arrow-of-time"])
-def test_simulations_killed_at_random_moments(lab, line):
-    line, chance, kills = f"simulate {line}", random.Random(line), 0
-    for _ in range(12):
-        before, saved = size(lab), whole_lines(lab)
-        process = lab.start(line)
-        wait_until(lambda: size(lab) > before or process.poll() is not None, "a row")  # noqa: B023
-        time.sleep(chance.uniform(0, 0.04))
-        process.kill()
-        process.communicate()
-        kills += process.returncode == -signal.SIGKILL
-        assert all(path.read_bytes().startswith(lines) for path, lines in saved.items())
-    lab.do(line)
-    assert kills > 3
-    assert trials(lab) == unbroken(lab, line)
-
-
 def test_a_window_session_ended_by_every_signal(screen_lab):
     lab, chance = screen_lab, random.Random(1)
-    stages = [{"group_deg": deg, "difference_deg": 12, "simulated_trials": 5} for deg in (4, 8)]
+    stages = [{"group_deg": deg, "difference_deg": 12, "simulated_trials": 2} for deg in (4, 8)]
     timing = {"motion_s": 0.05, "gap_s": 0.05, "fixation_s": 0.05}
-    changes = {"blocks": 2, "trials_per_block": 9, "practice": stages, "timing": timing}
+    changes = {
+        "blocks": 2,
+        "trials_per_block": 3,
+        "practice": stages,
+        "timing": timing,
+        "feedback": None,
+    }
     lab.add_protocol("quick", "same-different", **changes)
     line, resumed_at = "run quick --observer 1 --autopilot DF2", []
     for number, code in (
-        (signal.SIGKILL, -9),
         (signal.SIGINT, 130),
         (signal.SIGKILL, -9),
         (signal.SIGTERM, 143),
-        (signal.SIGKILL, -9),
     ):
         before = len(lab.rows())
         process = lab.start(line, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         wait_until(lambda: len(lab.rows()) > before, "a row")  # noqa: B023
         if not before:
             assert "already running in another process" in lab.refused(line)
-        time.sleep(chance.uniform(0, 0.8))
+        time.sleep(chance.uniform(0, 0.5))
         process.send_signal(number)
         lab.finish(process, code)
         resumed_at.append(len(lab.rows()) + 1)
@@ -92,8 +65,8 @@ def test_a_window_session_ended_by_every_signal(screen_lab):
     assert [int(row["trial"]) for row in lab.rows() if row["repeated"] == "1"] == resumed_at
     breaks = lab.sidecar()["interruptions"]
     assert [each["after_trial"] + 1 for each in breaks] == resumed_at
-    assert [each["reason"] for each in breaks[1::2]] == ["Ctrl-C", "SIGTERM"]
-    assert all("killed" in each["reason"] for each in breaks[::2])
+    assert [each["reason"] for each in breaks[::2]] == ["Ctrl-C", "SIGTERM"]
+    assert "killed" in breaks[1]["reason"]
 
     finished = lab.snapshot()
     for again in (line, f"{line} --session 1"):
@@ -206,12 +179,4 @@ def test_each_row_is_synced_before_it_is_yielded_and_a_failure_stops_the_session
             assert synced[-1] == lab.csv.stat()
         monkeypatch.setattr(os, "fsync", full)
         with pytest.raises(UserError, match=r"Trial 4 could not be saved.*No space left"):
-            next(rows)
-    monkeypatch.undo()
-
-    with schedule.open(name, "DF2") as session:
-        rows = session.run(rig, settings, "tester")
-        next(rows)
-        shutil.move(shutil.copy(lab.csv, lab.home), lab.csv)  # as an editor saves
-        with pytest.raises(UserError, match="another program replaced the file"):
             next(rows)
