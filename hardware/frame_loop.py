@@ -56,7 +56,7 @@ class ScreenRig:
     ) -> None:
         self.screen = screen
         self.has_sound = speaker is not None
-        self.found: dict[str, Any] = {}
+        self.found: dict[str, Any] = {"pacing": "display"}
         self._display, self._painter = display, painter
         self._peripherals = peripherals or Peripherals()
         self._inputs = [*inputs, self._peripherals]

@@ -19,18 +19,23 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands start
 os.environ["XDG_CACHE_HOME"] = f"{_HOME.name}/cache"
 
 
+_NICENESS = {"real-time": 0, "waiting": 8, "computing": 16}
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One process takes the tests that run in real time, and mostly wait. One takes the rest."""
+    """A process each for tests that must keep time, others that wait on a window, and the rest."""
     for item in items:
-        real_time = "screen_lab" in item.fixturenames or item.path.parent.name == "devices"
-        real_time &= item.path.name != "test_install.py"
-        item.add_marker(pytest.mark.xdist_group("real-time" if real_time else "computing"))
+        if item.path.parent.name == "devices" or item.path.name == "test_window_sessions.py":
+            group = "real-time"
+        else:
+            group = "waiting" if "screen_lab" in item.fixturenames else "computing"
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 def pytest_runtest_setup(item):
-    if item.nodeid.endswith("@computing"):
-        os.setpriority(os.PRIO_PROCESS, 0, 19)
+    wanted = _NICENESS.get(item.nodeid.rpartition("@")[2], 0)
+    os.nice(max(0, wanted - os.nice(0)))
 
 
 @pytest.fixture

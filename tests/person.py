@@ -17,6 +17,7 @@ class Person:
         subprocess.run(["xdotool", *actions.split()], env=self.lab.env, check=True)
 
     def look(self):
+        time.sleep(0.015)  # once a refresh is enough, and leaves the processor to other tests
         return np.asarray(ImageGrab.grab(xdisplay=self.lab.display))
 
     def sees(self):
