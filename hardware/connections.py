@@ -54,6 +54,7 @@ class Connections:
         self.found["vpixx"] = {"model": monitor.model, "firmware": monitor.firmware}
         if monitor.has_registers:
             self.sync = Sync(monitor, settings.pixel_sync, triggers.pulse_s if triggers else 0)
+            self._stack.callback(self.sync.abandon_flip)
 
     def _open_box(self, settings: Buttons) -> None:
         if settings.device != "responsepixx":

@@ -97,6 +97,7 @@ def open_station(
 ) -> Iterator[Station]:
     with ExitStack() as stack:
         window = stack.enter_context(open_window(settings.screen))
+        window.on_loss = peripherals.close
         # These need OpenGL, and only a window's failure to open says so clearly.
         from hardware.keyboard import open_keyboard
         from hardware.renderer import Renderer

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import pyglet
@@ -14,20 +14,13 @@ from records.errors import UserError
 pyglet.options["debug_gl"] = False  # it would check for errors after every call
 logging.console.setLevel(logging.ERROR)
 
-
-def _say_lost(display: object) -> int:
-    """X11 ends the process after this, with status 1 and without any clean-up."""
-    message = (
-        "Error: The display was lost. Finished trials are saved, and the same command resumes."
-    )
-    print(message, file=sys.stderr, flush=True)
-    return 0
+_LOST = "Error: The display was lost. Finished trials are saved, and the same command resumes."
 
 
 class Window:
     now = staticmethod(time.perf_counter)
     wait = staticmethod(time.sleep)
-    _on_loss: object
+    _error_handler: object
 
     def __init__(self, screen: int, size_px: tuple[int, int], fullscreen: bool) -> None:
         from psychopy import visual
@@ -45,11 +38,12 @@ class Window:
         )
         self.handle = self.psychopy.winHandle
         self.handle.set_mouse_visible(False)
+        self.on_loss: Callable[[], None] = lambda: None
         if sys.platform == "linux":
             from pyglet.libs.x11 import xlib
 
-            Window._on_loss = xlib.XIOErrorHandler(_say_lost)  # it must outlive the window
-            xlib.XSetIOErrorHandler(Window._on_loss)
+            Window._error_handler = xlib.XIOErrorHandler(self._lost)  # it must outlive the window
+            xlib.XSetIOErrorHandler(Window._error_handler)
         # Not the window's size, which on a Retina screen counts two pixels as one.
         width, height = self.psychopy.frameBufferSize
         self.size_px = int(width), int(height)
@@ -71,6 +65,12 @@ class Window:
     def flip(self) -> float:
         self.psychopy.flip()
         return self.now()
+
+    def _lost(self, display: object) -> int:
+        """X11 ends the process after this, with status 1 and past all of Python's clean-up."""
+        self.on_loss()
+        print(_LOST, file=sys.stderr, flush=True)
+        return 0
 
 
 @contextmanager

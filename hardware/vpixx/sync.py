@@ -35,6 +35,7 @@ class Sync:
         self._pulse_s = pulse_s
         self.by_pixel = by_pixel
         self.onset: Onset | None = None
+        self._flipped: Future[float] = Future()
 
     def attach(self, display: Flipper, painter: Painter, background: Colour) -> None:
         self._pattern = [
@@ -54,16 +55,20 @@ class Sync:
 
     def flip(self, code: int, timed: bool) -> float:
         """Flip, with this trigger code if any. The device is told beforehand, and waits for it."""
-        flipped: Future[float] = Future()
-        by_pixel = self.by_pixel
+        self._flipped = Future()
+        flipped, by_pixel = self._flipped, self.by_pixel
         self._worker.submit(partial(self._follow, flipped, by_pixel, code, timed))
         try:
             if by_pixel:
                 self._draw_pattern()
             flipped.set_result(self._display.flip())
         finally:
-            flipped.cancel()  # frees the worker if the flip was interrupted
+            self.abandon_flip()
         return flipped.result()
+
+    def abandon_flip(self) -> None:
+        """Frees the worker, if it waits for a flip that will never return."""
+        self._flipped.cancel()
 
     def send(self, code: int) -> None:
         """A trigger that belongs to no frame."""

@@ -54,13 +54,23 @@ def obey():
                 presses_s.append(device.press(word))
 
 
-Window.flip = flip
+def note_what_happened():
+    happened = {"registers": device.registers, "outputs": device.outputs}
+    happened |= {"presses_s": presses_s, "disk_onsets_s": disk_onsets_s}
+    (folder / "happened.json").write_text(json.dumps(happened))
+
+
+def lost(window, display, handle=Window._lost):
+    handle(window, display)
+    note_what_happened()
+    return 0
+
+
+Window.flip, Window._lost = flip, lost
 if signal_px:
     Window.signal_px = lambda window: tuple(signal_px)
 threading.Thread(target=obey, daemon=True).start()
 try:
     main()
 finally:
-    happened = {"registers": device.registers, "outputs": device.outputs}
-    happened |= {"presses_s": presses_s, "disk_onsets_s": disk_onsets_s}
-    (folder / "happened.json").write_text(json.dumps(happened))
+    note_what_happened()

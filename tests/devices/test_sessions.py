@@ -53,6 +53,18 @@ def test_a_session_on_the_viewpixx_that_is_unplugged_and_then_terminated(screen_
     assert checked >= {"free disk", "refresh rate", "jitter", "VIEWPixx pixels", "buttons at rest"}
 
 
+def test_the_viewpixx_is_left_clean_when_the_display_is_lost(screen_lab, emulated):
+    lab, person = screen_lab, Person(screen_lab)
+    quick_arrow(lab, 1, position_s=5)
+    lab.add_rig("booth", extends="viewpixx", triggers={"device": "pixel-mode"})
+    session = lab.start(RUN)
+    person.reads_on_until("white")
+    person.do("search --onlyvisible --name motionlab|PsychoPy windowkill")
+    assert "The display was lost" in lab.finish(session, 1)
+    assert emulated.happened()["registers"] == LEFT_BEHIND
+    assert not lab.rows()
+
+
 def test_a_fallback_must_be_accepted_and_is_logged(screen_lab):
     lab, person = screen_lab, Person(screen_lab)
     quick_arrow(lab, 1, position_s=0.25)

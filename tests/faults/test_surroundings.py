@@ -151,17 +151,13 @@ def test_each_station_gets_its_own_rig(lab, monkeypatch):
         lab.library.rig()
 
 
-def test_a_window_that_is_hidden_destroyed_or_loses_its_display(screen_lab):
+def test_a_window_that_is_hidden_or_destroyed(screen_lab):
     lab, person = screen_lab, Person(screen_lab)
     lab.add_protocol("slow", "arrow-of-time-demo", training_trials=0, timing={"position_s": 5})
-    for fault, message in (
-        ("windowunmap", "minimised or destroyed"),
-        ("windowclose", "minimised or destroyed"),
-        ("windowkill", "The display was lost"),
-    ):
+    for fault in ("windowunmap", "windowclose"):
         session = lab.start("run slow --observer demo --pilot --yes")
         person.reads_on_until("white")
         person.do(f"search --onlyvisible --name motionlab|PsychoPy {fault}")
         person.do("sleep 0.1 key Up")
-        assert message in lab.finish(session, 1)
+        assert "minimised or destroyed" in lab.finish(session, 1)
         assert not lab.rows()
