@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.arrays import Array
 from analysis.arrow_of_time.algorithms import Algorithms, Judge, conditions_of, resdep_order
 from analysis.cache import Cache
 from analysis.same_different.forms import FORMS, fitted_as
-from analysis.same_different.rules import RULES, Array, rule_name
+from analysis.same_different.rules import RULES, rule_name
 from analysis.same_different.typical import DIRECTION_NOISE_DEG, typical_criteria
 from configs.arrow_of_time import ArrowProtocol
 from configs.protocol import Protocol
@@ -23,6 +24,7 @@ from stimuli.clips import Clip, DiskPath, DotMotion, Scale
 from stimuli.seeds import derive_seed
 from stimuli.series import Process
 
+DEFAULT_MODELS = {"arrow-of-time": "heuristic", "same-different": "DF2"}
 _RESPONSE_S = 0.4
 
 _normal_quantile = NormalDist().inv_cdf
@@ -34,10 +36,8 @@ def _watcher(
     """Watches the whole series, and tosses a coin on a tie."""
     path = clips[0]
     assert isinstance(path, DiskPath)
-    own_seed, process = (
-        derive_seed(seed, *path.series_px),
-        Process.of(protocol.series, path.exponent),
-    )
+    own_seed = derive_seed(seed, *path.series_px)
+    process = Process.of(protocol.series, path.exponent)
     series = np.array([path.series_px])
     score = algorithms.scores(judge, series, process, own_seed, resdep_order(protocol))[0]
     forward = score > 0 if score else own_seed % 2
@@ -76,10 +76,11 @@ class ModelObserver(NamedTuple):
 
 
 def model_observer(protocol: Protocol, name: str | None, cache: Cache) -> ModelObserver:
+    name = name or DEFAULT_MODELS[protocol.experiment]
     if isinstance(protocol, ArrowProtocol):
-        judge, algorithms = Judge.named(name or "heuristic"), Algorithms(cache)
+        judge, algorithms = Judge.named(name), Algorithms(cache)
         if judge.method == "network":
             algorithms.train(conditions_of(protocol))
         return ModelObserver(str(judge), partial(_watcher, protocol, algorithms, judge))
-    rule = rule_name(name or "DF2")
+    rule = rule_name(name)
     return ModelObserver(rule, partial(_rater, rule))

@@ -104,8 +104,8 @@ class Enrolment:
         refuse_lookalike("observer", observer, standings)
         if observer not in standings:
             raise UserError(
-                f"Observer {observer} is not in {self.schedule.protocol.name}. See motionlab "
-                "status."
+                f"Observer {observer} is not in {self.schedule.protocol.name}. "
+                "See motionlab status."
             )
         return standings[observer]
 

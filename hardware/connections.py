@@ -6,7 +6,7 @@ from typing import Any
 
 from configs.devices import Buttons, Triggers, VPixx
 from configs.rig import RigSettings
-from hardware.devices import Box
+from hardware.interfaces import Box
 from hardware.serial_devices.boxes import ByteBox, XidBox
 from hardware.serial_devices.trigger_box import TriggerBox
 from hardware.vpixx.buttons import ResponsePixx

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from hardware.devices import Draw, Flipper, Input, Painter, Press, Speaker
+from hardware.interfaces import Draw, Flipper, Input, Painter, Press, Speaker
 from hardware.peripherals import Peripherals
 from hardware.refresh import RefreshCounter
 from hardware.rig import (

@@ -10,7 +10,7 @@ from typing import Any
 
 from psychopy.hardware import keyboard
 
-from hardware.devices import Press
+from hardware.interfaces import Press
 from hardware.rig import CONTINUE, END_PRACTICE, FALL_BACK, MENU, STOP
 from hardware.window import Window
 from records.errors import UserError

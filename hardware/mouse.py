@@ -2,7 +2,7 @@
 
 from pyglet.window import mouse
 
-from hardware.devices import Press
+from hardware.interfaces import Press
 from hardware.window import Window
 from stimuli.clips import Clip, Scale
 from stimuli.geometry import Screen

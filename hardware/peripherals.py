@@ -7,7 +7,7 @@ from functools import partial
 
 from configs.rig import RigSettings
 from hardware.connections import Connections
-from hardware.devices import Draw, Flipper, Painter, Press
+from hardware.interfaces import Draw, Flipper, Painter, Press
 from hardware.pixel_mode import TriggerPixel
 from hardware.rig import CONTINUE, TURN_PAGE, DeviceLost, Event
 from hardware.vpixx.buttons import BoxError, ResponsePixx

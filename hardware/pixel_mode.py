@@ -3,7 +3,7 @@
 import math
 
 from configs.devices import Triggers
-from hardware.devices import Painter
+from hardware.interfaces import Painter
 
 
 class TriggerPixel:

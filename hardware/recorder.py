@@ -6,9 +6,9 @@ from functools import partial
 
 from PIL import Image
 
-from hardware.devices import Draw, Painter
 from hardware.film import Film
 from hardware.frame_loop import ScreenRig
+from hardware.interfaces import Draw, Painter
 from hardware.window import open_window
 from stimuli.answers import Answer
 from stimuli.clips import Clip, Look, Tone

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hardware.devices import Flipper
+from hardware.interfaces import Flipper
 
 EARLY_RETURN = 0.25  # of a period: how far before a refresh's expected time a flip may return
 _FASTEST_HZ = 520

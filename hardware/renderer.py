@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 from pyglet import gl
 
-from hardware.devices import Draw
+from hardware.interfaces import Draw
 from hardware.text import label_in_box, require_font
 from stimuli.clips import Bars, Clip, DiskPath, DotMotion, Look, Page, Scale, Spot, Still
 from stimuli.disk import Disk

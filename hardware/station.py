@@ -7,9 +7,9 @@ from functools import partial
 
 from configs.protocol import Protocol
 from configs.rig import RigSettings
-from hardware.devices import Flipper, Input
 from hardware.findings import Finding, required
 from hardware.frame_loop import ScreenRig
+from hardware.interfaces import Flipper, Input
 from hardware.peripherals import Peripherals
 from hardware.refresh import SoftwarePacing, measure_refresh
 from hardware.speaker import Speaker

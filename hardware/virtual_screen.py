@@ -1,6 +1,7 @@
 """A virtual X screen, for a demo or a replay on a Linux machine that has none."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -16,17 +17,7 @@ def ensure_screen() -> bool:
         raise UserError("There is no screen, and no Xvfb to stand in. On Debian, install xvfb.")
     # With -terminate it ends when our connection does, however this process ends.
     server = subprocess.Popen(
-        [
-            "Xvfb",
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1280x800x24",
-            "-nolisten",
-            "tcp",
-            "-terminate",
-        ],
+        shlex.split("Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -terminate"),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

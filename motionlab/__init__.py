@@ -76,7 +76,7 @@ def generate_series(
     `noise` is `bimodal` (exponent under 1), `super_gaussian` (over 1), `gaussian` or
     `smoothed_uniform`. Unlike a session's series, these are not kept within the screen.
     """
-    from analysis.arrow_of_time.published import published_series
+    from analysis.arrow_of_time.standalone import published_series
 
     return published_series(noise, exponent, count, length, direction, seed)
 
@@ -90,7 +90,7 @@ def classify_series(
     `bayes`, `exact` and `network` give log odds under the paper's process, in its pixels, and need
     `noise` and `exponent` as `generate_series` does. A network trains on first use.
     """
-    from analysis.arrow_of_time.published import classified
+    from analysis.arrow_of_time.standalone import classified
 
     return classified(series, method, noise, exponent)
 
@@ -168,7 +168,7 @@ def estimate_power(
     through joblib, so `joblib.parallel_config` can send it to a cluster.
     """
     from analysis.cache import silently
-    from motionlab.planning import power_table
+    from motionlab.power_designs import power_table
 
     return power_table(
         Path(study), protocol, trials, observers, studies, truth, rules, seed, silently

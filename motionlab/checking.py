@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import typer
 
-from analysis.figures import frame_interval_figure
+from analysis.frame_intervals import frame_interval_figure
 from configs.protocol import Protocol
 from configs.rig import RigSettings
 from experiments.catalogue import experiment_of

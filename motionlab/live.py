@@ -79,8 +79,8 @@ class LiveView:
             ]
             if len(fair) >= _FEWEST_FOR_CHANCE and sum(fair) <= CHANCE_UP_TO * len(fair):
                 self._tell(
-                    f"WARNING: {sum(fair)} of {len(fair)} correct is chance. Is the task "
-                    "understood?"
+                    f"WARNING: {sum(fair)} of {len(fair)} correct is chance. "
+                    "Is the task understood?"
                 )
 
         answers = [

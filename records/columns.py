@@ -12,6 +12,8 @@ Row = dict[str, Any]
 END = "end"
 NOISES = ("bimodal", "super_gaussian", "gaussian", "smoothed_uniform")
 DIRECTIONS = ("forward", "backward")
+PAIRS = ("AA", "AB", "BA", "BB")
+MOST_RATINGS = 50
 
 
 class Column(NamedTuple):

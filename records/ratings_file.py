@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from records.cells import count, is_number, whole_number
+from records.columns import MOST_RATINGS, PAIRS
 from records.counts_file import read_counts
 from records.errors import UserError
 from records.selection import Selection, meaning
@@ -14,8 +15,7 @@ from records.selection import Selection, meaning
 _WORDS = dict.fromkeys(("same", "s", "identical", "equal"), 0) | dict.fromkeys(
     ("different", "diff", "d"), 1
 )
-_PAIRS = {"aa": 0, "ab": 1, "ba": 2, "bb": 3}
-_MOST_RATINGS = 50
+_PAIRS = {pair.lower(): number for number, pair in enumerate(PAIRS)}
 
 # A row may instead count the "different" answers and the trials of each pair.
 TALLIES = [f"{what}_{pair}" for pair in _PAIRS for what in ("diff", "n")]
@@ -103,8 +103,8 @@ def _answers(
     if len(values) <= 2 and not ratings:
         if different is None or (len(values) == 2 and meaning(different) not in values):
             raise UserError(
-                f"{place}: the answers are {listed}. Say which means different, with --different "
-                "VALUE."
+                f"{place}: the answers are {listed}. Say which means different, with "
+                "--different VALUE."
             )
         return np.array([cell == meaning(different) for cell in cells], int), 2
 
@@ -112,10 +112,10 @@ def _answers(
     lowest = min(1, numbers.min())
     span = int(numbers.max() - lowest + 1)
     size = ratings or span + span % 2
-    if not span <= size <= _MOST_RATINGS:
+    if not span <= size <= MOST_RATINGS:
         raise UserError(
             f"{place}: the answers run from {lowest} to {numbers.max()}, which is more than "
-            f"{min(size, _MOST_RATINGS)} ratings."
+            f"{min(size, MOST_RATINGS)} ratings."
         )
     is_reversed = (
         different is not None

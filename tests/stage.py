@@ -4,8 +4,8 @@ import gc
 import math
 from functools import partial
 
-from hardware.devices import Press
 from hardware.frame_loop import ScreenRig
+from hardware.interfaces import Press
 from stimuli.clips import Page, Scale
 from stimuli.geometry import Screen
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.arrow_of_time.bayes import Array, bayes_scores, exact_scores
+from analysis.arrays import Array
+from analysis.arrow_of_time.bayes import bayes_scores, exact_scores
 from analysis.arrow_of_time.heuristic import heuristic_scores
 from analysis.arrow_of_time.network import Network, train
 from analysis.arrow_of_time.resdep import resdep_scores
@@ -107,7 +108,7 @@ def resdep_order(protocol: ArrowProtocol) -> int | None:
 
 def labelled_series(
     processes: tuple[Process, ...], count: int, length: int, purpose: str
-) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+) -> tuple[Array, NDArray[np.bool_]]:
     """Simulated series in random order, half of them forward. Each purpose gets other ones."""
     random = np.random.default_rng(derive_seed(purpose, processes, length))
     series = np.vstack([each.draw(random, count // len(processes), length) for each in processes])

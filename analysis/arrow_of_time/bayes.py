@@ -6,12 +6,10 @@ Each gives the log of the ratio p(series | forward) / p(series | backward).
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analysis.arrays import Array
 from stimuli.seeds import stream
 from stimuli.series import Process
-
-Array = NDArray[np.float64]
 
 HISTORIES = 2048
 _ROWS_AT_ONCE = 8  # keeps the work within the processor's cache

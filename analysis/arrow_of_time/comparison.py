@@ -13,7 +13,7 @@ from analysis.arrow_of_time.scoring import CONDITION, OBSERVERS, SEEN, Scored, c
 from analysis.arrow_of_time.style import FAMILIES, style
 from analysis.arrow_of_time.thresholds import POOLED, pools
 from analysis.item import Headline, Item
-from analysis.plotting import diagonal, guide, legend_below, panels
+from analysis.plotting import WIDTH_IN, diagonal, guide, legend_below, panels
 
 _JUDGES = [OBSERVERS, *METHODS]
 
@@ -30,7 +30,7 @@ def pooled_item(scored: Scored, flagged: Sequence[str]) -> Item:
 
     def draw() -> Figure:
         figure, axes = panels(2, 1, 2.6, sharex=True, sharey=True)
-        figure.set_figwidth(11)
+        figure.set_figwidth(WIDTH_IN)
         rows = table[table["observer"] == POOLED]
         x = np.arange(len(rows))
         titles = "On the whole series", "On just the positions seen before the answer"

@@ -11,7 +11,7 @@ from analysis.arrow_of_time.distances import super_gaussian_as_far_as
 from analysis.arrow_of_time.scoring import Scored, condition_label
 from analysis.cache import Arrays, Cache
 from analysis.item import Item
-from analysis.plotting import panels
+from analysis.plotting import WIDTH_IN, panels
 
 TEST_SERIES = 2000
 MIXED_BIMODAL_EXPONENT = 0.5  # assumed: the paper says only that the divergences are equal
@@ -74,7 +74,7 @@ def network_items(algorithms: Algorithms, tasks: dict[str, Task]) -> Iterator[It
 
     def draw_weights() -> Figure:
         figure, (ax,) = panels(1, 1, 0.55 * len(tasks))
-        figure.set_figwidth(11)
+        figure.set_figwidth(WIDTH_IN)
         gap = np.full((len(next(iter(networks.values())).dense), 2), np.nan)
         strips = [
             np.pad(

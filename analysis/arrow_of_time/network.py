@@ -154,6 +154,6 @@ def train(
             best = network, now, epoch
         elif epoch - best[2] >= patience:
             break
-    return best[0]._replace(
-        kernels=best[0].kernels / np.append([unit] * len(population[0]), np.float32(1))
-    ), best[1]
+    network, least_loss, _ = best
+    in_pixels = network.kernels / np.append([unit] * len(population[0]), np.float32(1))
+    return network._replace(kernels=in_pixels), least_loss

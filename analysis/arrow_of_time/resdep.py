@@ -8,7 +8,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.arrow_of_time.autoregression import SHORTEST, Array, fitted_residuals, most_order
+from analysis.arrays import Array
+from analysis.arrow_of_time.autoregression import SHORTEST, fitted_residuals, most_order
 
 _PAIRS_AT_ONCE = 100_000  # keeps the kernels within the processor's cache
 _POINTS_AT_ONCE = 100_000

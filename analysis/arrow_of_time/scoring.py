@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Array
 from analysis.arrow_of_time.algorithms import METHODS, Algorithms, Judge, Task, credit, resdep_order
-from analysis.arrow_of_time.bayes import Array
 from analysis.dataset import LoggedSession
 from configs.arrow_of_time import ArrowProtocol
 from stimuli.seeds import derive_seed

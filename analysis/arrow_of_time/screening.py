@@ -38,11 +38,9 @@ def screening(protocol: ArrowProtocol, main: pd.DataFrame) -> pd.DataFrame:
 
 
 def flagged(screened: pd.DataFrame) -> list[str]:
-    return (
-        list(dict.fromkeys(screened["observer"][screened["result"] == FLAGGED]))
-        if len(screened)
-        else []
-    )
+    if screened.empty:
+        return []
+    return list(dict.fromkeys(screened["observer"][screened["result"] == FLAGGED]))
 
 
 def screening_items(protocol: ArrowProtocol, main: pd.DataFrame) -> Iterator[Item]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.arrays import Array
 from analysis.cache import Progress
 from analysis.plotting import panels
 from analysis.power.sweep import sweep
@@ -16,7 +17,6 @@ from analysis.same_different.estimation import estimate
 from analysis.same_different.fit import chosen_rules
 from analysis.same_different.forms import FORMS
 from analysis.same_different.ranking import verdicts
-from analysis.same_different.rules import Array
 from analysis.same_different.typical import typical_criteria
 from records.errors import UserError
 from stimuli.seeds import derive_seed
@@ -36,10 +36,8 @@ def simulate_studies(
     seed: int,
 ) -> tuple[Array, Array]:
     """For studies × observers: d′ under the true rule, and each rule's AIC."""
-    random, criteria = (
-        np.random.default_rng(seed),
-        {d: typical_criteria(truth, d, ratings) for d in set(d_primes)},
-    )
+    random = np.random.default_rng(seed)
+    criteria = {d: typical_criteria(truth, d, ratings) for d in set(d_primes)}
     everyone = np.tile(d_primes, studies)
     per_pair = random.multinomial(trials, [0.25] * 4, len(everyone)).astype(float)
     tables = simulated_tables(
@@ -49,9 +47,8 @@ def simulate_studies(
     aic = [
         2 * (1 + FORMS[name].sides * (ratings - 1) - fits[name].log_likelihood) for name in rules
     ]
-    return fits[truth].d_prime.reshape(studies, -1), np.transpose(aic).reshape(
-        studies, len(d_primes), -1
-    )
+    shape = studies, len(d_primes)
+    return fits[truth].d_prime.reshape(shape), np.transpose(aic).reshape(*shape, -1)
 
 
 def rule_power(

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from analysis.arrays import Array
 from analysis.arrow_of_time.thresholds import FEWEST_LEVELS, fit_counts, shape_of
 from analysis.cache import Progress
 from analysis.plotting import BLUE, ORANGE, guide, legend_below, panels
 from analysis.power.sweep import sweep
-from analysis.psychometric.model import SIGMOIDS, Array
+from analysis.psychometric.model import SIGMOIDS
 from analysis.published import THRESHOLDS
 from configs.arrow_of_time import ArrowProtocol
 from records.errors import UserError

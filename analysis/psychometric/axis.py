@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import legendre
 
-from analysis.psychometric.model import Array
+from analysis.arrays import Array
 
 _TAIL = 1e-4  # the mass that may be cut off at either end
 _FINE = np.linspace(-1, 1, 257)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from analysis.psychometric.model import Array
+from analysis.arrays import Array
 from records.errors import UserError
 
 MOST_BLOCKS = 2000

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from analysis.arrays import Array
 from analysis.psychometric.blocks import Blocks
-from analysis.psychometric.model import SIGMOIDS, Array, Model
+from analysis.psychometric.model import SIGMOIDS, Model
 from analysis.psychometric.peak import highest_point
 from analysis.psychometric.posterior import FINAL, Grid, posterior_grid
 from records.errors import UserError, suggestion

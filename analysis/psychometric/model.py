@@ -9,10 +9,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 
-Array = NDArray[np.float64]
+from analysis.arrays import Array
 
 RATE_PRIOR_POWER = 9  # lapse, guess and η are Beta(1, 10)
 THRESHOLD_BOUNDS = (-0.5, 1.5)

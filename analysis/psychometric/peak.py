@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import digamma
 
-from analysis.psychometric.model import RATE_PRIOR_POWER, Array, Model, log_likelihood
+from analysis.arrays import Array
+from analysis.psychometric.model import RATE_PRIOR_POWER, Model, log_likelihood
 from analysis.psychometric.posterior import Grid
 
 _LEAST_ETA = 1e-3  # below it the log-gammas cancel badly, and η = 0 is the higher peak anyway

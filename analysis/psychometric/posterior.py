@@ -12,12 +12,12 @@ from scipy.integrate import cumulative_trapezoid
 from scipy.interpolate import PchipInterpolator
 from scipy.special import expit
 
+from analysis.arrays import Array
 from analysis.psychometric.axis import Axis
 from analysis.psychometric.model import (
     RATE_PRIOR_POWER,
     THRESHOLD_BOUNDS,
     WIDEST,
-    Array,
     Model,
     log_likelihood,
 )

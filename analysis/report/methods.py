@@ -96,11 +96,11 @@ def _apparatus(sessions: Sequence[LoggedSession], trials: pd.DataFrame) -> str:
     devices = _distinct(
         _DEVICES.get(name, name) for name in trials["response_device"].dropna().unique()
     )
+    answers = f" Answers came from {devices}." if devices else ""
     return (
         f"Stimuli were shown with motionlab {ours} and PsychoPy {psychopy} on "
         f"{'; or '.join(screens)}. Luminance was {_distinct(map(luminance_of, sittings), 'or')}."
-        + f" Answers came from {devices}."
-        * bool(devices)
+        f"{answers}"
     )
 
 
@@ -131,12 +131,10 @@ def _arrow_of_time(protocol: ArrowProtocol, trials: pd.DataFrame) -> str:
         f"{_numbers(sorted(main['length'].unique()), 'or')} horizontal positions for "
         f"{1000 * timing.position_s:g} ms each. They came from "
         f"{f'the supplied series “{series.file}”' if series.file else source}. "
-        + "The series were the same for all observers. "
-        * protocol.is_frozen
-        + "Each was played forward or backward, "
+        f"{'The series were the same for all observers. ' * protocol.is_frozen}"
+        "Each was played forward or backward, "
         f"{'equally often in a block' if protocol.balanced_blocks else 'at random'}. Observers "
-        "said "
-        f"which, until {timing.wait_s:g} s after its end, and the disk's colour then gave the "
+        f"said which, until {timing.wait_s:g} s after its end, and the disk's colour then gave the "
         f"right answer for {timing.feedback_s:g} s. Each kind of noise began with "
         f"{counted(protocol.training_trials, 'training trial')}, and each condition had "
         f"{counted(protocol.blocks_per_condition, 'block')} of "
@@ -153,6 +151,7 @@ def _same_different(protocol: SameDifferentProtocol, trials: pd.DataFrame) -> st
         for apart, reference, n in sizes.values.tolist()
     ).replace("-", "−")
     answers = len(protocol.texts.labels)
+    order = "in balanced blocks" if protocol.balanced_blocks else "drawn independently"
     feedback = _distinct((f"a {each}" for each in trials["feedback"].dropna().unique()), "or")
     practice = (trials["phase"] == "practice").sum() / trials["observer"].nunique()
     return (
@@ -160,9 +159,7 @@ def _same_different(protocol: SameDifferentProtocol, trials: pd.DataFrame) -> st
         f"coherently at {dots.speed_deg_s:g}°/s in a circular aperture of {dots.aperture_deg:g}°, "
         f"around a fixation spot of {protocol.fixation.diameter_deg:g}°. A trial had two intervals "
         f"of {1000 * timing.motion_s:g} ms, {1000 * timing.gap_s:g} ms apart. Each showed one of "
-        "two "
-        f"directions, {'in balanced blocks' if protocol.balanced_blocks else 'drawn independently'}"
-        f"{f' (clockwise from upward: {groups})' * bool(groups)}. "
+        f"two directions, {order}{f' (clockwise from upward: {groups})' * bool(groups)}. "
         "Observers said whether the two were the same or different"
         f"{f', on a scale of {answers} ratings' * (answers > 2)}. "
         + f"A right answer was followed by {feedback}. " * bool(feedback)

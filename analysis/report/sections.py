@@ -12,8 +12,8 @@ from analysis.accuracy import accuracy_table
 from analysis.arrow_of_time.items import arrow_of_time_items
 from analysis.cache import Cache
 from analysis.dataset import Dataset, LoggedSession
-from analysis.figures import arrow_of_time_figure, same_different_figure
 from analysis.item import Headline, Item, counted
+from analysis.report.accuracy_figures import arrow_of_time_figure, same_different_figure
 from analysis.report.methods import methods
 from analysis.report.quality import cautions, facts, sessions_table
 from analysis.same_different.items import same_different_items

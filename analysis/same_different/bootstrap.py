@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import xlogy
 
+from analysis.arrays import Array
 from analysis.same_different.estimation import best_of, spread
 from analysis.same_different.forms import cell_probabilities, cumulative
-from analysis.same_different.rules import Array
 from analysis.same_different.search import Estimates
 
 _CELLS_AT_ONCE = 50_000

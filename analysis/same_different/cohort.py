@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Array
 from analysis.dataset import LoggedSession
-from analysis.same_different.rules import Array
 from configs.same_different import SameDifferentProtocol
 from records.errors import UserError
 from records.names import natural_order

@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from analysis.arrays import Array
 from analysis.same_different.forms import FORMS
-from analysis.same_different.rules import PAIRS, Array
+from records.columns import MOST_RATINGS, PAIRS
 from records.errors import UserError
 
-MOST_RATINGS = 50
 CEILING = "at ceiling, so d′ is too high to estimate"
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import ndtri
 
+from analysis.arrays import Array
 from analysis.same_different.forms import FORMS, criteria_for
-from analysis.same_different.rules import Array
 from analysis.same_different.search import Estimates, Search
 
 

@@ -9,8 +9,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from analysis.arrays import Array
 from analysis.same_different.likelihood_ratio import beta_of, side_rates
-from analysis.same_different.rules import CORNER, RULES, Array
+from analysis.same_different.rules import CORNER, RULES
 
 
 class Form(NamedTuple):

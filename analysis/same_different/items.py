@@ -10,7 +10,7 @@ from analysis import published
 from analysis.cache import Cache
 from analysis.dataset import LoggedSession
 from analysis.item import Headline, Item
-from analysis.plotting import BLUE, ORANGE, legend_below, panels
+from analysis.plotting import BLUE, ORANGE, WIDTH_IN, legend_below, panels
 from analysis.same_different.cohort import Cohort
 from analysis.same_different.fit import RESAMPLES, fit_table
 from analysis.same_different.paper.appendices import cloud_item, rival_items
@@ -52,7 +52,7 @@ def _our_items(cohort: Cohort) -> Iterator[Item]:
             group["rule"], observers
         ]
         figure, (ax,) = panels(1, 1, 0.28 * len(weights) + 0.3)
-        figure.set_figwidth(min(11, 4 + 0.2 * len(observers)))
+        figure.set_figwidth(min(WIDTH_IN, 4 + 0.2 * len(observers)))
         figure.colorbar(ax.pcolormesh(weights, cmap="Blues", vmin=0, vmax=1), label="AIC weight")
         ax.set_xticks(
             np.arange(len(observers))[::step] + 0.5,
@@ -89,16 +89,10 @@ def _our_items(cohort: Cohort) -> Iterator[Item]:
 
     def draw_d_primes() -> Figure:
         figure, (ax,) = panels(1, 1, 3)
-        figure.set_figwidth(min(11, 5 + 0.2 * len(observers)))
+        figure.set_figwidth(min(WIDTH_IN, 5 + 0.2 * len(observers)))
         x = leading["observer"].map(observers.index) + 0.12 * leading.groupby("observer").cumcount()
         for index, (rule, rows) in enumerate(leading.groupby("rule")):
-            colour = (
-                BLUE
-                if str(rule).startswith("DF")
-                else ORANGE
-                if str(rule).startswith("LR")
-                else "0.4"
-            )
+            colour = {"DF": BLUE, "LR": ORANGE}.get(str(rule)[:2], "0.4")
             ax.vlines(
                 x[rows.index], rows["d_prime_low"], rows["d_prime_high"], colour, linewidth=0.8
             )

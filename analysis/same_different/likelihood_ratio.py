@@ -10,12 +10,11 @@ from typing import Any
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss
-from numpy.typing import NDArray
 from scipy.interpolate import PchipInterpolator
 from scipy.ndimage import map_coordinates, spline_filter
 from scipy.special import ndtr, ndtri
 
-Array = NDArray[np.float64]
+from analysis.arrays import Array
 
 MOST_D_PRIME, STRICTEST = 8.0, 14.0
 _STEP, _MARGIN = 0.0625, 8  # of the table, and the nodes beyond each edge

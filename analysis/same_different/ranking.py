@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from analysis.same_different.rules import Array
+from analysis.arrays import Array
 from analysis.same_different.symmetry import p_value
 
 TIE = 0.05  # of AIC: within the precision of the fits

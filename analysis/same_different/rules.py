@@ -8,15 +8,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
+from analysis.arrays import Array
 from analysis.same_different.likelihood_ratio import beyond_boundary, log_cosh, reach_of
 from records.errors import UserError
 
-Array = NDArray[np.float64]
-
-PAIRS = ("AA", "AB", "BA", "BB")
 FIRST_MEANS, SECOND_MEANS = np.array([[-1, -1, 1, 1], [-1, 1, -1, 1]]) / 2  # per unit of d′
 
 

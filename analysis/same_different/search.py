@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from analysis.arrays import Array
 from analysis.same_different.forms import FORMS, cell_probabilities, cumulative
 from analysis.same_different.likelihood_ratio import MOST_D_PRIME
-from analysis.same_different.rules import Array
 
 _NUDGE = 1e-6
 _ENOUGH = 2e-6  # a gain in log likelihood

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from analysis.same_different.rules import Array
+from analysis.arrays import Array
 
 COMPARISONS = {"aa_bb": [0, 3], "ab_ba": [1, 2]}
 

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
+from analysis.arrays import Array
 from analysis.same_different.forms import FORMS, criteria_for, cumulative
-from analysis.same_different.rules import Array
 
 # d′ is then 1.11 at 4° and 2.22 at 8°; the paper's groups had 1.04 and 2.40.
 DIRECTION_NOISE_DEG = 3.6

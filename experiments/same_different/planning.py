@@ -9,10 +9,9 @@ import numpy as np
 from configs.same_different import SameDifferentProtocol
 from experiments.plan import Block, Plan, draw_block, fill
 from records.cells import number
+from records.columns import PAIRS
 from records.ordering import read_ordering
 from stimuli.seeds import derive_seed, stream
-
-PAIRS = ("AA", "AB", "BA", "BB")
 
 
 class Assignment(NamedTuple):

@@ -6,7 +6,7 @@ from collections import deque
 from concurrent.futures import Future
 
 from configs.devices import Buttons
-from hardware.devices import HOST_CLOCK, Push, take_all
+from hardware.interfaces import HOST_CLOCK, Push, take_all
 from hardware.serial_devices.port import Port
 from hardware.worker import DeviceError
 

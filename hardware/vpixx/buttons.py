@@ -5,7 +5,7 @@ from collections import deque
 from concurrent.futures import Future
 
 from configs.devices import RESPONSEPIXX_COLOURS, Buttons
-from hardware.devices import HOST_CLOCK, Push, take_all
+from hardware.interfaces import HOST_CLOCK, Push, take_all
 from hardware.vpixx.monitor import Viewpixx
 from hardware.vpixx.sync import Sync
 from hardware.worker import DeviceError

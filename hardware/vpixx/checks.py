@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from configs.rig import RigSettings
-from hardware.devices import Flipper, Painter
 from hardware.findings import Finding, judged, required
+from hardware.interfaces import Flipper, Painter
 from hardware.suitability import require_refresh, require_unscaled
 from hardware.vpixx.monitor import Viewpixx
 

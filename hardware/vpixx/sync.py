@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
-from hardware.devices import Flipper, Painter
+from hardware.interfaces import Flipper, Painter
 from hardware.refresh import EARLY_RETURN
 from hardware.vpixx.monitor import Viewpixx
 from stimuli.clips import Colour

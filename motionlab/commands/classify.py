@@ -32,7 +32,7 @@ def classify(
     as_json: JsonOption = False,
 ) -> None:
     """Say whether each time series in a table runs forward or backward."""
-    from analysis.arrow_of_time.published import classified
+    from analysis.arrow_of_time.standalone import classified
     from records.series_file import read_series
 
     series, remarks = read_series(file, column or [], in_rows, sheet)

@@ -12,11 +12,10 @@ from motionlab.commands.run import run
 from motionlab.commands.simulate import simulate
 from records.names import Kind
 
-_PLAYERS = dict(zip(PAPERS_PROTOCOLS, ("heuristic", "DF2"), strict=True))
-
 
 def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     """Try a few trials of each experiment, then simulate a cohort and write its report."""
+    from analysis.observers import DEFAULT_MODELS
     from hardware.virtual_screen import ensure_screen
 
     # The shortened sessions get a study of their own, which keeps them out of the report.
@@ -26,7 +25,7 @@ def demo(study: StudyOption = Path("motionlab-demo")) -> None:
     if unattended:
         typer.echo("There is no screen or no terminal, so a model observer plays.")
     for protocol in PAPERS_PROTOCOLS:
-        autopilot = _PLAYERS[protocol] if unattended else None
+        autopilot = DEFAULT_MODELS[protocol] if unattended else None
         run(
             f"{protocol}-demo",
             observer,

@@ -40,7 +40,7 @@ def power(
     from analysis.cache import silently
     from analysis.power.rules import confusion_figure
     from analysis.power.thresholds import precision_figure
-    from motionlab.planning import power_table
+    from motionlab.power_designs import power_table
     from records.study import Study
 
     progress = silently if as_json else progress_bar

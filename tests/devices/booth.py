@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from hardware.devices import Press
 from hardware.frame_loop import ScreenRig
+from hardware.interfaces import Press
 from hardware.peripherals import Peripherals
 from hardware.rig import CONTINUE
 from stimuli.clips import DiskPath, Page, Scale

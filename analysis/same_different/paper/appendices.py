@@ -9,12 +9,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from analysis.arrays import Array
 from analysis.item import Item
 from analysis.plotting import BLUE, ORANGE, SKY, YELLOW, diagonal, legend_below, panels
 from analysis.same_different.cohort import Cohort, roc_points
 from analysis.same_different.forms import FORMS
 from analysis.same_different.paper.least_squares import Projection, model_points
-from analysis.same_different.rules import Array
 
 # For each appendix: the case of Table 2 that it concerns, and the two rules
 RIVALS = {"D": (1, "CC2s", "DF1"), "E": (3, "RC2a", "LR2"), "F": (2, "CC1", "CC2a")}

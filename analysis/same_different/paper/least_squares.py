@@ -13,9 +13,10 @@ from numpy.polynomial.legendre import leggauss
 from scipy.spatial import KDTree
 from scipy.special import ndtr
 
+from analysis.arrays import Array
 from analysis.same_different.cohort import beyond, share
 from analysis.same_different.forms import cumulative
-from analysis.same_different.rules import FIRST_MEANS, RULES, SECOND_MEANS, Array
+from analysis.same_different.rules import FIRST_MEANS, RULES, SECOND_MEANS
 
 D_PRIMES = np.arange(101) * 0.05
 BOUNDED = ("CC1", "CC2s", "CC2a", "RC2a")  # p(F) ≤ 1/2, so they get only such points

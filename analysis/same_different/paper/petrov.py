@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Array
 from analysis.item import Item
 from analysis.published import TABLE_2
 from analysis.same_different.cohort import Cohort, beyond
-from analysis.same_different.rules import Array
 from analysis.same_different.symmetry import COMPARISONS, homogeneity, p_value
 
 CASES = {

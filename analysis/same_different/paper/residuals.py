@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from analysis import published
+from analysis.arrays import Array
 from analysis.item import Headline, Item
 from analysis.plotting import BLUE, GREEN, ORANGE, PINK, guide, legend_below, panels
 from analysis.published import CHANCE_UP_TO
@@ -14,8 +15,8 @@ from analysis.same_different.cohort import Cohort, accuracy, share
 from analysis.same_different.forms import FORMS
 from analysis.same_different.paper.least_squares import BOUNDED, Projection
 from analysis.same_different.paper.statistics import repeated_measures_anova, with_error
-from analysis.same_different.rules import PAIRS, Array
 from analysis.same_different.sensitivity import sensitivity_table
+from records.columns import PAIRS
 
 MAIN_RULES = ("LR1", "LR2", "DF1", "DF2")
 _EFFECTS = ("criterion", "pair", "interaction")

@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 from scipy.special import bdtrc, ndtri
 
 from analysis import published
+from analysis.arrays import Array
 from analysis.item import Headline, Item
 from analysis.plotting import BLUE, ORANGE, diagonal, guide, legend_below, panels
 from analysis.published import CHANCE_UP_TO
 from analysis.same_different.cohort import Cohort, accuracy, beyond, roc_points
 from analysis.same_different.paper.statistics import mean_test, total_least_squares, with_error
-from analysis.same_different.rules import Array
 
 
 def z_roc(counts: Array) -> tuple[Array, Array]:
@@ -36,10 +36,8 @@ def slope_items(cohort: Cohort) -> Iterator[Item]:
     for difference_deg, group in table.groupby("difference_deg"):
         above = group[group["accuracy"] > CHANCE_UP_TO]
         for among, rows in {"all": group, f"accuracy over {CHANCE_UP_TO}": above}.items():
-            right, slope = (
-                mean_test(rows["accuracy"].to_numpy(), 0.5),
-                mean_test(rows["slope"].to_numpy(), 1),
-            )
+            right = mean_test(rows["accuracy"].to_numpy(), 0.5)
+            slope = mean_test(rows["slope"].to_numpy(), 1)
             tests.append(
                 {"difference_deg": difference_deg, "among": among, "observers": slope["observers"]}
                 | {"accuracy": right["mean"], "accuracy_se": right["se"], "slope": slope["mean"]}
@@ -118,13 +116,12 @@ def false_alarm_item(cohort: Cohort) -> Item:
 
     found = (
         f"The false-alarm rate p(F) is significantly over 1/2 for {(p < 0.05).sum()} of {len(p)} "
-        "observers (binomial, "
-        "one-sided)."
+        "observers (binomial, one-sided)."
     )
     if np.isfinite(group["t"]):
         found += (
-            f" Its mean is {group['mean']:.2f}: t({group['observers'] - 1}) = {group['t']:.2f}, p "
-            f"= {group['p']:.2g}."
+            f" Its mean is {group['mean']:.2f}: t({group['observers'] - 1}) = {group['t']:.2f}, "
+            f"p = {group['p']:.2g}."
         )
     return Item(
         "paper_false_alarms",

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import helmert
 from scipy.special import fdtrc, stdtr
 
-from analysis.same_different.rules import Array
+from analysis.arrays import Array
 
 
 def mean_test(values: Array, against: float) -> dict[str, float]:

@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from analysis.arrays import Array
 from analysis.arrow_of_time.algorithms import METHODS, Algorithms, Judge
-from analysis.arrow_of_time.bayes import Array
 from analysis.arrow_of_time.heuristic import heuristic_scores
 from analysis.arrow_of_time.resdep import resdep_scores
 from analysis.cache import Cache

@@ -1,18 +1,12 @@
-"""The accuracy figure of each experiment, and the rig check's frame intervals."""
+"""The accuracy figure of each experiment."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.plotting import BLUE, ORANGE
-
-NOISE_TITLES = {
-    "super_gaussian": "Super-Gaussian",
-    "bimodal": "Bimodal",
-    "gaussian": "Gaussian",
-    "smoothed_uniform": "Smoothed\nuniform",
-}
+from analysis.arrow_of_time.style import FAMILIES
+from analysis.plotting import BLUE, ORANGE, WIDTH_IN, guide
 
 
 def arrow_of_time_figure(table: pd.DataFrame) -> Figure:
@@ -21,8 +15,9 @@ def arrow_of_time_figure(table: pd.DataFrame) -> Figure:
     offsets = dict(zip(observers, np.linspace(-0.4, 0.4, len(observers) + 2)[1:-1], strict=True))
     by_length = table["length"].nunique() > 1
     panels = {}
-    for noise, title in NOISE_TITLES.items():
+    for noise, family in FAMILIES.items():
         if len(rows := table[table["noise"] == noise]):
+            title = family.label.replace(" ", "\n")
             exponents = rows["exponent"].map("{:g}".format).replace("nan", "–")
             if not by_length:
                 levels, axis = exponents, "Exponent r"
@@ -53,10 +48,8 @@ def same_different_figure(table: pd.DataFrame) -> Figure:
         x = np.arange(len(rows))
         for index, reference_deg in enumerate(references):
             own = (rows["reference_deg"] == reference_deg).to_numpy()
-            colour, label = (
-                (BLUE, ORANGE)[index % 2],
-                f"Around {reference_deg:+g}°".replace("-", "−"),
-            )
+            colour = (BLUE, ORANGE)[index % 2]
+            label = f"Around {reference_deg:+g}°".replace("-", "−")
             _points(ax, x[own], rows[own], colour, label, marker="os^v"[index % 4])
         step = len(table) // 70 + 1
         ax.set_xticks(x[::step], rows["observer"][::step], rotation=90, fontsize="small")
@@ -65,26 +58,11 @@ def same_different_figure(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def frame_interval_figure(intervals_s: dict[str, np.ndarray], refresh_hz: float) -> Figure:
-    figure = Figure(figsize=(9, 1 + 2 * len(intervals_s)), layout="constrained")
-    axes = figure.subplots(len(intervals_s), sharex=True, squeeze=False)[:, 0]
-    period_ms = 1000 / refresh_hz
-    for ax, (name, intervals) in zip(axes, intervals_s.items(), strict=True):
-        ax.axhline(period_ms, color="0.6", linewidth=0.8, label=f"One refresh at {refresh_hz:g} Hz")
-        ax.axhline(2 * period_ms, color=ORANGE, linewidth=0.8, label="A missed refresh")
-        ax.plot(np.cumsum(intervals), 1000 * intervals, ".", color=BLUE, markersize=3)
-        ax.set(title=name, ylabel="Frame interval (ms)")
-        ax.set_ylim(0, max(2.4 * period_ms, 1100 * intervals.max()))
-    axes[-1].set_xlabel("Time since onset (s)")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower right", ncols=2)
-    return figure
-
-
 def _panels(widths: list[float]) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(11, 4), layout="constrained")
+    figure = Figure(figsize=(WIDTH_IN, 4), layout="constrained")
     axes = list(figure.subplots(1, len(widths), sharey=True, squeeze=False, width_ratios=widths)[0])
     for ax in axes:
-        ax.axhline(50, color="0.6", linewidth=0.8, linestyle="--")
+        guide(ax, 50)
         ax.spines[["top", "right"]].set_visible(False)
     axes[0].set(ylabel="Correct (%)", ylim=(0, 102))
     return figure, axes
