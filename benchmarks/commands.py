@@ -120,6 +120,7 @@ def at_size(folder, times):
 
 
 def main():
+    os.environ.pop("DISPLAY", None)  # a screen of our own, which is dark until a command draws
     ensure_screen()
     for times in (1, 10):
         with tempfile.TemporaryDirectory() as folder:

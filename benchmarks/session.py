@@ -1,9 +1,10 @@
 """Our own work per frame, collections and memory, in a long session in the real window.
 
-Usage: session.py PROTOCOL [MINUTES]. A model observer plays, at 100 Hz on a virtual screen.
+Usage: session.py [PROTOCOL [MINUTES]]. A model observer plays, at 100 Hz on a virtual screen.
 """
 
 import gc
+import subprocess
 import sys
 import tempfile
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+from analysis.observers import DEFAULT_MODELS
 from motionlab.cli import main as motionlab
 
 RIG = "{size_px: [1280, 800], width_cm: 48.4, distance_cm: 70, refresh_hz: 100, pacing: software}"
@@ -69,7 +71,7 @@ def main(protocol, minutes=10):
     from hardware.virtual_screen import ensure_screen
 
     ensure_screen()
-    probe, model = Probe(float(minutes)), "DF2" if protocol.startswith("same") else "heuristic"
+    probe, model = Probe(float(minutes)), DEFAULT_MODELS[protocol]
     probe.attach()
     with tempfile.TemporaryDirectory() as study:
         Path(study, "dataset_description.json").write_text("{}")
@@ -80,8 +82,11 @@ def main(protocol, minutes=10):
         try:
             motionlab()
         finally:
-            print(f"{protocol}: {probe}")
+            print(f"{protocol}: {probe}", file=sys.stderr)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    if sys.argv[1:]:
+        main(*sys.argv[1:])
+    for protocol in DEFAULT_MODELS:  # each in a process of its own, which main ends
+        subprocess.run([sys.executable, __file__, protocol], stdout=subprocess.DEVNULL)
