@@ -124,5 +124,7 @@ def credit(scores: Array, forward: NDArray[np.bool_]) -> Array:
 
 def best_network(processes: tuple[Process, ...], length: int) -> Arrays:
     series, forward = labelled_series(processes, TRAINING_SERIES, length, "training")
-    runs = [train(series, forward, np.random.default_rng(run)) for run in range(TRAINING_RUNS)]
+    # Uniform noise shows only in the largest residuals, which most runs from a shift of 0 miss.
+    shift = -1 if processes[0].noise.exponent is None else 0
+    runs = [train(series, forward, np.random.default_rng(n), shift) for n in range(TRAINING_RUNS)]
     return [np.asarray(part) for part in min(runs, key=lambda run: run[1])[0]]

@@ -123,21 +123,26 @@ def train(
     series: Array,
     labels: NDArray[np.bool_],
     random: np.random.Generator,
+    shift: float = 0,
     patience: int = PATIENCE_EPOCHS,
 ) -> tuple[Network, float]:
-    """By Adam on the first 75%. Labels are True for forward. Gives the best epoch, and its loss."""
+    """By Adam on the first 75%. Labels are True for forward. Gives the best epoch, and its loss.
+
+    `shift` is where the normalisation's offsets start.
+    """
     unit = np.float32(series.std())
     series, forward = (series / unit).astype(np.float32), labels.astype(np.float32)
     count, length = len(series) * 3 // 4, series.shape[1]
     population = _moments(_windows(series[: min(count, 1_000_000 // length)].T.copy()))
     weights, gradient, decay = (Weights.zeros(length) for _ in range(3))
     weights.kernels[:] = random.normal(0, 0.1, weights.kernels.shape)
-    weights.dense[:] = random.normal(0, 0.01, weights.dense.shape)
+    # Alike at every position, and the smaller the more positions they add up
+    weights.dense[:] = random.normal(0, 0.5 / weights.dense.shape[2], (2, KERNELS, 1))
     if length > KERNEL_LENGTH:  # otherwise all kernels often end up looking for one direction
         half = KERNELS // 2
         weights.kernels[half:] = weights.kernels[:half, ::-1]
         weights.dense[:, half:] = weights.dense[::-1, :half, ::-1]
-    weights.scales[:], decay.kernels[:], decay.dense[:] = 1, L2, L2
+    weights.scales[:], weights.shifts[:], decay.kernels[:], decay.dense[:] = 1, shift, L2, L2
     momentum, power = np.zeros((2, len(weights.vector)), np.float32)
 
     best, steps = (_folded(weights, *population)[0], np.inf, 0), 0

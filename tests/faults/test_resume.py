@@ -54,7 +54,9 @@ def test_a_window_session_ended_by_every_signal(screen_lab):
         process = lab.start(line, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         wait_until(lambda: len(lab.rows()) > before, "a row")  # noqa: B023
         if not before:
+            process.send_signal(signal.SIGSTOP)  # or on a slow computer it would finish meanwhile
             assert "already running in another process" in lab.refused(line)
+            process.send_signal(signal.SIGCONT)
         time.sleep(chance.uniform(0, 0.5))
         process.send_signal(number)
         lab.finish(process, code)
