@@ -87,7 +87,8 @@ def at_size(folder, times):
     for study, protocol in ((dots, "same-different"), (disk, "arrow-of-time")):
         trials = load_study(study, protocol=protocol).query("phase == 'main'")
         trials.drop(columns="series_px", errors="ignore").to_csv(study / "trials.csv", index=False)
-    trials["series_px"].to_csv(disk / "series.csv", index=False)
+    rounded = trials["series_px"].map(lambda series_px: [round(x, 3) for x in series_px])
+    rounded.to_csv(disk / "series.csv", index=False)
     run("fit rules, per observer", dots, "fit rules trials.csv --by observer")
     fit = "fit psychometric trials.csv --level exponent --correct correct --where noise=bimodal"
     run("fit psychometric, per observer", disk, f"{fit} --by observer")

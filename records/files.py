@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 from records.errors import UserError
@@ -12,7 +12,7 @@ from records.errors import UserError
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
     with path.open("rb") as file:
-        content = file.read(limit_mb * 2**20 + 1)
+        content = b"".join(islice(iter(lambda: file.read(2**20), b""), limit_mb + 1))
     refuse_size(path, len(content), limit_mb)
     return content
 
