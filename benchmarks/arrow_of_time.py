@@ -1,4 +1,4 @@
-"""The psychometric fitter, ResDep and the network, each beside its peer. Needs peers.txt."""
+"""The psychometric fitter, ResDep and the network, each beside its peer."""
 
 import warnings
 

@@ -93,8 +93,9 @@ def at_size(folder, times):
     fit = "fit psychometric trials.csv --level exponent --correct correct --where noise=bimodal"
     run("fit psychometric, per observer", disk, f"{fit} --by observer")
     run("classify every series by resdep", disk, "classify series.csv --method resdep")
-    for protocol in ("same-different", "arrow-of-time"):
-        run(f"power {protocol}", dots, f"power {protocol} --studies {100 * times}")
+    for protocol, observers in (("same-different", 54), ("arrow-of-time", 10)):
+        line = f"power {protocol} --observers {observers} --studies {100 * times}"
+        run(f"power {protocol}", dots, line)
 
     as_real(dots)
     run("status", dots, "status same-different")

@@ -1,4 +1,4 @@
-"""How well the rules are recovered from simulated observers. It takes about ten minutes."""
+"""How well the rules are recovered from simulated observers."""
 
 import numpy as np
 import pandas as pd

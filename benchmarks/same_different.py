@@ -1,4 +1,4 @@
-"""Rule fitting beside SciPy's optimiser, sensPy and the paper's full grid. Needs peers.txt."""
+"""Rule fitting beside SciPy's optimiser, sensPy and the paper's full grid."""
 
 import warnings
 
