@@ -6,7 +6,7 @@ from joblib import Parallel, delayed
 
 from analysis.same_different.cohort import Cohort
 from analysis.same_different.paper.least_squares import least_squares
-from analysis.same_different.paper.residuals import MAIN_RULES, mean_residuals
+from analysis.same_different.paper.residuals import MAIN_RULES, is_accepted, mean_residuals
 from analysis.same_different.paper.statistics import repeated_measures_anova
 from motionlab import compare_rules, fit_rules
 from tests.same_different.cohorts import decided_counts
@@ -30,7 +30,7 @@ def one_study(rule, seed):
     cohort, accepted = Cohort(pd.DataFrame(), blocks), []
     for name in MAIN_RULES:
         effects = repeated_measures_anova(mean_residuals(name, cohort, least_squares(name, blocks)))
-        accepted += [name] * (min(effects[0][3], effects[1][3]) > 0.05)
+        accepted += [name] * is_accepted(effects)
     best = compare_rules(fit_rules(cohort.counts, MAIN_RULES))["rule"][0]
     return best == rule, rule in accepted, any(name[:2] != rule[:2] for name in accepted)
 

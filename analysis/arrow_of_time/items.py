@@ -27,8 +27,9 @@ def arrow_of_time_items(
     scored.score()
     by_exponent, by_length = curves_of(scored, "exponent"), curves_of(scored, "length")
 
-    yield from screening_items(protocol, scored.main)
-    left_out = flagged(screening(protocol, scored.main))
+    screened = screening(protocol, scored.main)
+    yield from screening_items(protocol, scored.main, screened)
+    left_out = flagged(screened)
     if protocol.is_frozen:
         yield identity_item(scored)
     yield pooled_item(scored, left_out)

@@ -43,9 +43,11 @@ def flagged(screened: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(screened["observer"][screened["result"] == FLAGGED]))
 
 
-def screening_items(protocol: ArrowProtocol, main: pd.DataFrame) -> Iterator[Item]:
+def screening_items(
+    protocol: ArrowProtocol, main: pd.DataFrame, screened: pd.DataFrame
+) -> Iterator[Item]:
     rule = protocol.screening
-    if len(screened := screening(protocol, main)):
+    if len(screened):
         names = ", ".join(flagged(screened))
         judged = screened["observer"][screened["result"] != PENDING].nunique()
         found = f"Of {counted(judged, 'observer')} screened, {len(flagged(screened))} fell short."

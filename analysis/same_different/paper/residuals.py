@@ -1,6 +1,6 @@
 """What the paper does with its least-squares fits: χ², the residuals' ANOVA, and d′ per group."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,11 @@ def mean_residuals(name: str, cohort: Cohort, fit: Projection) -> Array:
     return np.asarray(means[~np.isnan(means).any(axis=(1, 2))])
 
 
+def is_accepted(anova: Sequence[tuple[float, int, int, float]]) -> bool:
+    """Neither main effect is significant."""
+    return all(p > 0.05 for *_, p in anova[:2])
+
+
 def residual_item(cohort: Cohort, fits: Mapping[str, Projection]) -> Item:
     residuals = {
         name: mean_residuals(name, cohort, fits[name]) for name in (*MAIN_RULES, "CC2a", "CC1")
@@ -41,14 +46,14 @@ def residual_item(cohort: Cohort, fits: Mapping[str, Projection]) -> Item:
     residuals = {name: values for name, values in residuals.items() if len(values) > 1}
     rows, summary = [], []
     for name, values in residuals.items():
-        effects = dict(zip(_EFFECTS, repeated_measures_anova(values), strict=True))
+        anova = repeated_measures_anova(values)
+        effects = dict(zip(_EFFECTS, anova, strict=True))
         rows += [(name, len(values), effect, *test) for effect, test in effects.items()]
-        passes = effects["criterion"][3] > 0.05 and effects["pair"][3] > 0.05
         texts = {
             effect.capitalize(): "F({1}, {2}) = {0:.2f}, p = {3:.2g}".format(*test)
             for effect, test in effects.items()
         }
-        summary.append({"Rule": name, **texts, "Accepted": "yes" if passes else "no"})
+        summary.append({"Rule": name, **texts, "Accepted": "yes" if is_accepted(anova) else "no"})
 
     def draw() -> Figure:
         figure, axes = panels(len(residuals), 3, 2.5, sharey=True)
