@@ -36,13 +36,15 @@ class MissingColumn(UserError):  # noqa: N818
 class Table:
     path: Path
     header: list[str]
+    header_line: int
     separator: str
     rows: list[list[str]] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)  # of each row in the file, from 1
 
     def cells(self, name: str) -> list[str]:
         if self.header.count(name) > 1:
-            raise UserError(f"{self.path}: two columns are called {name}. Keep or rename one.")
+            problem = f"two columns are called {name}. Keep or rename one."
+            raise UserError(f"{self.path}, row {self.header_line}: {problem}")
         index = self.header.index(name)
         return [row[index] for row in self.rows]
 
@@ -82,7 +84,7 @@ def read_table(
     content, suffix = read_bytes(path, _LIMIT_MB), path.suffix.lower()
     try:
         if suffix == ".gz":
-            with gzip.open(path) as file:
+            with gzip.open(io.BytesIO(content)) as file:
                 content = file.read(_LIMIT_MB * 2**20 + 1)
             refuse_size(path, len(content), _LIMIT_MB)
         if suffix in (".xlsx", ".xlsm"):
@@ -111,7 +113,7 @@ def _parse(path: Path, content: bytes, required: Sequence[str], most_rows: int) 
     if max(content.count(separator.encode()), lines * len(header)) > _LIMIT_CELLS:
         raise UserError(f"{path} is over the limit of {_LIMIT_CELLS:,} cells. Split it.")
     reader = csv.reader(chain(top[header_line:], file), delimiter=separator, skipinitialspace=True)
-    table = Table(path, header, separator)
+    table = Table(path, header, header_line, separator)
     for cells in reader:
         if any(map(str.strip, cells)):
             if separator == " " and not cells[-1]:

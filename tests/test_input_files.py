@@ -54,7 +54,7 @@ def test_an_ordering_table_however_it_was_saved(lab, text):
             "angle",
             r"no column reference_deg. Row 1 has: observer, angle",
         ),
-        (ORDERING, "observer", "observer,Observer", r"two columns are called observer"),
+        (ORDERING, "observer", "observer,Observer", r"row 1: two columns are called observer"),
         ("orderings/arrow-of-time.csv", "1,bimodal", "1,bimodel", r"row 2, .*mean 'bimodal'"),
         ("orderings/arrow-of-time.csv", "1,bimodal,gaussian", "1,,", r"row 2, a day has no noise"),
         ("orderings/arrow-of-time.csv", "day2_part2", "day2_prt2", r"day2_prt2 is not understood"),
