@@ -9,8 +9,8 @@ from configs.library import Library
 from hardware.refresh import RefreshCounter
 from stimuli.clips import Still
 from tests.devices.booth import Booth
+from tests.devices.pypixxlib_emulator import Library as Pypixxlib
 from tests.devices.vpixx_emulator import Device
-from tests.devices.vpixx_emulator import Library as Pypixxlib
 
 FRAMES = 1000
 

@@ -15,6 +15,10 @@ from stimuli.geometry import Screen
 from tests.devices.vpixx_emulator import Device
 
 
+def viewpixx(lab, **changes):
+    return lab.add_rig("booth", extends="viewpixx", **changes)
+
+
 def quick_arrow(lab, trials, **timing):
     family = {"noise": "bimodal", "exponents": [0.1], "lengths": [10]}
     timing = {"position_s": 0.02, "wait_s": 0.1, "feedback_s": 0.06, "blank_s": 0.06} | timing

@@ -5,6 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from tests.devices.pypixxlib_emulator import Library
+from tests.devices.vpixx_emulator import Device
+
+
+@pytest.fixture
+def plug_in(monkeypatch):
+    def plug(kind=Library, read_s=lambda: 0.00025, **options):
+        library, modules = kind(Device(**options), read_s), {}
+        library.install(modules)
+        for name, module in modules.items():
+            monkeypatch.setitem(sys.modules, name, module)
+        return library
+
+    return plug
+
 
 @pytest.fixture
 def wire(tmp_path):

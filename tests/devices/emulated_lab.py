@@ -11,10 +11,11 @@ import time
 from pathlib import Path
 
 import numpy as np
-from vpixx_emulator import Device, Library
 
 from hardware.window import Window
 from motionlab.cli import main
+from tests.devices.pypixxlib_emulator import Library
+from tests.devices.vpixx_emulator import Device
 
 folder = Path(sys.argv.pop(1))
 options = json.loads((folder / "options.json").read_text())
