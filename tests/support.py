@@ -113,14 +113,14 @@ class Lab:
         assert old in text
         path.write_text(text.replace(old, new, 1), encoding="utf-8")
 
-    def start(self, line, stdin=subprocess.DEVNULL, **options):
+    def start(self, line, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT, **options):
         process = subprocess.Popen(
             self.command + shlex.split(line),
             cwd=self.root,
             env=self.env,
             stdin=stdin,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            stderr=stderr,
             text=True,
             **options,
         )

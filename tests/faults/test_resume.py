@@ -32,6 +32,29 @@ def sit(lab, count=None, protocol="same-different-demo", observer=None):
     return lab.sit(protocol, "demo", count, answers=observer)
 
 
+@pytest.mark.parametrize("line", ["same-different --observers 30", "arrow-of-time"])
+def test_simulations_killed_at_random_moments(lab, line):
+    """Unlike `run`, `simulate` does not sync each row."""
+
+    def size():
+        return sum(path.stat().st_size for path in lab.csvs())
+
+    line, chance, kills = f"simulate {line}", random.Random(line), 0
+    for _ in range(12):
+        before = size()
+        saved = {path: path.read_bytes().rpartition(b"\n")[0] for path in lab.csvs()}
+        process = lab.start(line)
+        wait_until(lambda: size() > before or process.poll() is not None, "a row")  # noqa: B023
+        time.sleep(chance.uniform(0, 0.04))
+        process.kill()
+        process.communicate()
+        kills += process.returncode == -signal.SIGKILL
+        assert all(path.read_bytes().startswith(lines) for path, lines in saved.items())
+    lab.do(line)
+    assert kills > 3
+    assert trials(lab) == unbroken(lab, line)
+
+
 def test_a_window_session_ended_by_every_signal(screen_lab):
     lab, chance = screen_lab, random.Random(1)
     stages = [{"group_deg": deg, "difference_deg": 12, "simulated_trials": 2} for deg in (4, 8)]
