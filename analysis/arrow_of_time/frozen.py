@@ -6,13 +6,15 @@ from itertools import combinations
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.arrow_of_time.algorithms import METHODS, Judge, credit, labelled_series
+from analysis.arrow_of_time.algorithms import METHODS, Algorithms, Judge, credit, labelled_series
 from analysis.arrow_of_time.consistency import consistency_item
 from analysis.arrow_of_time.scoring import CONDITION, OBSERVERS, Scored
 from analysis.arrow_of_time.style import style
+from analysis.cache import Arrays, Cache
 from analysis.item import Item
 from analysis.plotting import BLUE, legend_below, log_ticks, panels
 from records.names import natural_order
+from stimuli.series import Process
 
 SIMULATED_SERIES = 1000
 
@@ -89,6 +91,12 @@ def with_observers(
     }
 
 
+def simulated_credits(cache: Cache, process: Process, length: int, order: int | None) -> Arrays:
+    series, forward = labelled_series((process,), SIMULATED_SERIES, length, "consistency")
+    scores = (Algorithms(cache).scores(Judge(m), series, process, order=order) for m in METHODS)
+    return [credit(each, forward) for each in scores]
+
+
 def consistency_items(scored: Scored) -> Iterator[Item]:
     credits, observers = credits_by_series(scored.trials, METHODS)
     labels = {method: style(method).label for method in METHODS}
@@ -99,17 +107,10 @@ def consistency_items(scored: Scored) -> Iterator[Item]:
         "consistency", "Consistency", "Each point is one pair at one length.", credits, groups
     )
 
-    parts = []
+    parts, cache = [], scored.algorithms.cache
     for noise, exponent, length in scored.conditions().values.tolist():
-        process = scored.process(exponent)
-        series, forward = labelled_series((process,), SIMULATED_SERIES, length, "consistency")
-        part = {
-            method: credit(
-                scored.algorithms.scores(Judge(method), series, process, order=scored.order),
-                forward,
-            )
-            for method in METHODS
-        }
+        found = cache.get(simulated_credits, cache, scored.process(exponent), length, scored.order)
+        part = dict(zip(METHODS, found, strict=True))
         parts.append(pd.DataFrame(part).assign(noise=noise, exponent=exponent, length=length))
     yield consistency_item(
         "algorithm_consistency",

@@ -1,9 +1,11 @@
 """A protocol's answered main trials, with each algorithm's credit on the very series shown."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+from joblib import cpu_count
 
 from analysis.arrays import Array
 from analysis.arrow_of_time.algorithms import METHODS, Algorithms, Judge, Task, credit, resdep_order
@@ -15,6 +17,8 @@ from stimuli.series import Process
 CONDITION = ["noise", "exponent", "length"]
 OBSERVERS = "observers"  # a column of credits, beside the algorithms'
 SEEN = {f"{method}_seen": method for method in METHODS if method != "network"}
+
+_Batch = tuple[np.ndarray, Process, Array]  # rows of the table, and their process and series
 
 
 class Scored:
@@ -50,12 +54,18 @@ class Scored:
 
     def credits(self, judge: Judge, points: str = "length", only: pd.Series | None = None) -> Array:
         """Equal series get the same noise, so a noisy judge too has one answer for each."""
-        credits, forward = np.full(len(self.trials), np.nan), self.trials["direction"] == "forward"
-        for places, process, rows in self._batches(points, only):
+        credits = np.full(len(self.trials), np.nan)
+        forward = (self.trials["direction"] == "forward").to_numpy()
+
+        def fill(batch: _Batch) -> None:
+            places, process, rows = batch
             series, which = np.unique(rows, axis=0, return_inverse=True)
             seed = derive_seed(judge.method, judge.stage, process, series.shape[1])
             scores = self.algorithms.scores(judge, series, process, seed, self.order)
-            credits[places] = credit(scores[which], forward.to_numpy()[places])
+            credits[places] = credit(scores[which], forward[places])
+
+        with ThreadPoolExecutor(cpu_count()) as threads:  # NumPy lets them run side by side
+            list(threads.map(fill, self._batches(points, only)))
         return credits
 
     def process(self, exponent: float, settings: int = 0) -> Process:
@@ -73,9 +83,7 @@ class Scored:
         in_order = pd.DataFrame(planned, columns=CONDITION).merge(answered)
         return pd.concat([in_order, answered]).drop_duplicates(ignore_index=True)
 
-    def _batches(
-        self, points: str, only: pd.Series | None = None
-    ) -> Iterator[tuple[np.ndarray, Process, Array]]:
+    def _batches(self, points: str, only: pd.Series | None = None) -> Iterator[_Batch]:
         trials = self.trials if only is None else self.trials[only]
         settings, exponents = trials["settings"].to_numpy(), trials["exponent"].to_numpy()
         series_px, counts = trials["series_px"].to_numpy(), trials[points].to_numpy()

@@ -1,21 +1,18 @@
 """The report's files. The same input gives the same bytes."""
 
 import base64
-import io
 import math
 import os
 import platform
-from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
-import matplotlib
 import pandas as pd
-from matplotlib.figure import Figure
 
 from analysis.cache import Cache
 from analysis.dataset import Dataset
+from analysis.report.pictures import pictures_of
 from analysis.report.sections import Section
 from records.files import replace_file
 from records.names import Kind
@@ -36,10 +33,11 @@ def write_report(dataset: Dataset, folder: Path, title: str, cache: Cache) -> Pa
     }
     files = {f"{stem}.csv": _csv(item.table, dataset.kind) for stem, (_, item) in items.items()}
     mark = "" if dataset.kind is Kind.REAL else f" ({dataset.kind} data)"
-    figures = [(stem, item.draw, name + mark) for stem, (name, item) in items.items() if item.draw]
+    figures = {stem: (item.draw, name + mark) for stem, (name, item) in items.items() if item.draw}
+    drawn = cache.progress(pictures_of(list(figures.values())), "Drawing figures", len(figures))
     pictures = {}
-    for stem, draw, heading in cache.progress(figures, "Drawing figures", len(figures)):
-        svg, files[f"{stem}.pdf"] = _figure(draw, heading)
+    for (svg, pdf), stem in zip(drawn, figures, strict=True):
+        files[f"{stem}.pdf"] = pdf
         pictures[stem] = base64.b64encode(svg).decode()
 
     source = Path(__file__).with_name("page.html.jinja").read_text(encoding="utf-8")
@@ -71,19 +69,6 @@ def _no_formula(value: object) -> object:
     """A spreadsheet would run text that starts like this."""
     runs = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{value}" if runs else value
-
-
-def _figure(draw: Callable[[], Figure], title: str) -> tuple[bytes, bytes]:
-    # Fixed ids in the SVG, and fonts in the PDF that journals accept
-    with matplotlib.rc_context({"svg.hashsalt": "motionlab", "pdf.fonttype": 42}):
-        figure, svg, pdf = draw(), io.BytesIO(), io.BytesIO()
-        figure.suptitle(title)
-        if engine := figure.get_layout_engine():  # or each saving would draw it twice
-            engine.execute(figure)
-            figure.set_layout_engine(None)
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-        figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
-    return svg.getvalue(), pdf.getvalue()
 
 
 def _remove_stale(record: Path, names: list[str]) -> None:

@@ -28,7 +28,9 @@ def test_findings_come_first_beside_the_papers_and_the_same_input_gives_the_same
     right = np.mean([row["correct"] == "1" for row in main])
     assert re.search(rf"At 4° apart, accuracy is {right:.2f}.*<td>0.55 ± 0.01", page)
     assert not re.search(r"""(src|href)="(?!data:|#|short_simulated_)|<script|@import""", page)
+    assert sum(name.endswith(".pdf") for name in first) >= 10  # enough to share between cores
     shutil.rmtree(lab.study.results)
+    lab.env["LOKY_MAX_CPU_COUNT"] = "1"
     lab.do("analyze")
     assert results(lab) == first
 
