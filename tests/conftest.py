@@ -14,22 +14,23 @@ settings.load_profile("seeded")
 _HOME = tempfile.TemporaryDirectory()
 os.environ["HOME"] = _HOME.name
 os.environ.pop("DISPLAY", None)
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands start
 # Each lab has a home of its own, but need not list the fonts and compile the shaders again.
 os.environ["XDG_CACHE_HOME"] = f"{_HOME.name}/cache"
 
 
-_NICENESS = {"real-time": 0, "waiting": 8, "computing": 16}
+_NICENESS = {"real-time": 0, "waiting": 8, "computing": 16, "training": 16}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A process each for tests that must keep time, others that wait on a window, and the rest."""
+    """A process each for tests that keep time, wait on a window, train networks, and the rest."""
     for item in items:
         if item.path.parent.name == "devices" or item.path.name == "test_window_sessions.py":
             group = "real-time"
+        elif "screen_lab" in item.fixturenames:
+            group = "waiting"
         else:
-            group = "waiting" if "screen_lab" in item.fixturenames else "computing"
+            group = "training" if item.path.parent.name == "arrow_of_time" else "computing"
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -26,8 +26,10 @@ from motionlab.cli import app
 from records.names import Kind
 from records.sidecar import timestamp
 from records.study import Study
+from tests.forked import Forked
 
 COMMAND = [sys.executable, "-m", "motionlab"]
+WINDOWLESS = ("analyze", "classify", "fit", "power", "simulate")
 
 REFERENCE = Path(__file__).with_name("reference")
 
@@ -79,6 +81,7 @@ class Lab:
         # No sound reaches the developer's speakers, and none is found unless a test adds a device.
         (self.home / "alsa.conf").write_text("pcm.default { type hw; card 31 }")
         self.env["ALSA_CONFIG_PATH"] = str(self.home / "alsa.conf")
+        self._usual = COMMAND, dict(self.env)
 
     def move_to(self, root):
         self.root, self.study = root, Study.open(root)
@@ -132,21 +135,30 @@ class Lab:
         os.write(terminal, typed.encode())
         return self.start(line, stdin=keyboard)
 
+    def start_quickly(self, line, **options):
+        """Forked, unless the test may depend on how the process starts."""
+        arguments = shlex.split(line)
+        if options or arguments[0] not in WINDOWLESS or (self.command, self.env) != self._usual:
+            return self.start(line, **options)
+        return Forked(arguments, self.root, self.env)
+
     def finish(self, process, code=0):
-        output, _ = process.communicate(timeout=400)
+        output = "".join(filter(None, process.communicate(timeout=400)))
         assert process.returncode == code, output
         assert "Traceback" not in output
         return output
 
     def do(self, line, **options):
-        return self.finish(self.start(line, **options))
+        return self.finish(self.start_quickly(line, **options))
 
     def as_json(self, line):
-        command = [*self.command, *shlex.split(line), "--json"]
-        return json.loads(subprocess.check_output(command, cwd=self.root, env=self.env))
+        process = Forked([*shlex.split(line), "--json"], self.root, self.env)
+        output, errors = process.communicate(timeout=400)
+        assert process.returncode == 0, errors
+        return json.loads(output)
 
     def refused(self, line, **options):
-        return self.finish(self.start(line, **options), code=1)
+        return self.finish(self.start_quickly(line, **options), code=1)
 
     def open(self, protocol, observer="1", kind=Kind.REAL, session=1, model=None, sync_each=False):
         schedule = Schedule(self.study, protocol)

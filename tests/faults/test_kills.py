@@ -1,7 +1,6 @@
 """300 kills at random moments: no finished trial is lost, doubled or changed."""
 
 import json
-import multiprocessing
 import random
 import shutil
 import time
@@ -15,12 +14,11 @@ from experiments.schedule import Schedule
 from hardware.rig import stated_screen
 from hardware.virtual import VirtualRig
 from records.names import Kind
+from tests.forked import PROCESSES
 from tests.psych_ds import assert_psych_ds
 from tests.support import Lab, trials
 
 KILLS = 75
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload([__name__])
 
 
 def sit_all(study, protocol, finished, observers=None):

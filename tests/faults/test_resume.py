@@ -43,8 +43,8 @@ def test_simulations_killed_at_random_moments(lab, line):
     for _ in range(12):
         before = size()
         saved = {path: path.read_bytes().rpartition(b"\n")[0] for path in lab.csvs()}
-        process = lab.start(line)
-        wait_until(lambda: size() > before or process.poll() is not None, "a row")  # noqa: B023
+        process = lab.start_quickly(line)
+        wait_until(lambda: size() > before or process.returncode is not None, "a row")  # noqa: B023
         time.sleep(chance.uniform(0, 0.04))
         process.kill()
         process.communicate()
