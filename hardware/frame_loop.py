@@ -142,7 +142,7 @@ class ScreenRig:
         timed = opens + timed_frames(answerable, self.screen)
         cues = request.cues(self.screen)
         last = len(frames) - 1
-        frame = late = onset = 0
+        frame = late = onset = lead = 0
         flips: list[tuple[float, int]] = []  # when each frame appeared
         opened_s: float | None = None
 
@@ -160,7 +160,9 @@ class ScreenRig:
                 onset = refresh
             flips.append((flipped_s, drawn))
             if frame <= timed and timed:
-                late += refresh - onset - frame
+                late += refresh - onset - lead - frame
+            if self._refreshes.ran_ahead and len(flips) > 2:  # the skip since the onset was wrong
+                lead += 1
             if opening:
                 opened_s = flipped_s
                 self._offer(answerable[-1])
@@ -171,7 +173,7 @@ class ScreenRig:
             if press:
                 break
             # After a late flip this skips ahead to the frame due now, so a trial never stretches.
-            frame = refresh - onset + 1
+            frame = refresh - onset - lead + 1
             if frame > last and timed > last:
                 press = self._last_call(answers, opened_s)
                 break

@@ -24,14 +24,17 @@ class RefreshCounter:
     def __init__(self, refresh_hz: float) -> None:
         self._period_s = 1 / refresh_hz
         self._grid_s: float | None = None
-        self._latest = 0
+        self._latest = self._steps = 0
+        self.ran_ahead = False  # the flip before the latest only seemed to miss a refresh
 
     def count(self, flipped_s: float) -> int:
         """The number of the refresh at which this flip was shown."""
         if self._grid_s is None:
             self._grid_s = flipped_s
             return 0
-        steps = max(1, math.floor((flipped_s - self._grid_s) / self._period_s + EARLY_RETURN))
+        passed = math.floor((flipped_s - self._grid_s) / self._period_s + EARLY_RETURN)
+        self.ran_ahead = passed < 1 < self._steps
+        self._steps = steps = max(1, passed)
         self._grid_s = min(flipped_s, self._grid_s + steps * self._period_s * self._DRIFT)
         self._latest += steps
         return self._latest

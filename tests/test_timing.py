@@ -89,6 +89,16 @@ def test_slow_returns_and_drift_are_not_late_frames(true_hz):
     assert (shown.frames_late, counts[1:3]) == (1, [2500, 120])
 
 
+@pytest.mark.parametrize("lag_s", [0.008, 0.0099])
+@pytest.mark.parametrize(("frame", "late"), [(0, 0), (1, 1), (30, 1)])
+def test_a_return_so_slow_that_it_looks_missed_shortens_nothing(lag_s, frame, late):
+    stage = Stage(lag_s=lambda: lag_s if stage.flips == 13 + frame else 0.0002)
+    shown, _, counts = play(stage, ARROW, SERIES)
+    assert (counts[1:3], shown.frames_late) == ([2500, 120], late)
+    film = [frame for _, frame in stage.seen[13:2513]]
+    assert sum(seen != due for due, seen in enumerate(film)) == late
+
+
 @pytest.mark.parametrize(("work_s", "blank", "overrun_s"), [(0.115, 12, 0), (0.155, 16, 0.04)])
 def test_work_between_trials_fits_in_the_blank_or_is_logged(work_s, blank, overrun_s):
     shown, _, counts = play(Stage(), ARROW, SERIES, work_s=work_s)
