@@ -1,6 +1,7 @@
 import os
 import subprocess
 import tempfile
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
@@ -37,6 +38,9 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     wanted = _NICENESS.get(item.nodeid.rpartition("@")[2], 0)
     os.nice(max(0, wanted - os.nice(0)))
+    if wanted == max(_NICENESS.values()):
+        with suppress(OSError):  # a sandbox may forbid it; unlike niceness, it gives way at once
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 @pytest.fixture
