@@ -19,19 +19,20 @@ os.environ.pop("DISPLAY", None)
 os.environ["XDG_CACHE_HOME"] = f"{_HOME.name}/cache"
 
 
-_NICENESS = {"real-time": 0, "waiting": 8, "computing": 16, "training": 16}
+_NICENESS = {"real-time": 0, "waiting": 8, "computing": 16, "fitting": 16}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A process each for tests that keep time, wait on a window, train networks, and the rest."""
+    """A process each for tests that keep time, wait on a window, fit models, and the rest."""
     for item in items:
         if item.path.parent.name == "devices" or item.path.name == "test_window_sessions.py":
             group = "real-time"
         elif "screen_lab" in item.fixturenames:
             group = "waiting"
         else:
-            group = "training" if item.path.parent.name == "arrow_of_time" else "computing"
+            fits = item.path.parent.name in ("arrow_of_time", "same_different")
+            group = "fitting" if fits else "computing"
         item.add_marker(pytest.mark.xdist_group(group))
 
 
