@@ -1,11 +1,15 @@
 """The report as a whole: its order, its data quality, and that it can be made again."""
 
 import html
+import pickle
 import re
 import shutil
 
 import numpy as np
+import pytest
+from matplotlib.figure import Figure
 
+from analysis.report.pictures import pictures_of
 from tests.support import read_csv
 
 BINARY = "same-different-binary"
@@ -18,21 +22,36 @@ def results(lab):
 def test_findings_come_first_beside_the_papers_and_the_same_input_gives_the_same_bytes(lab):
     lab.add_protocol("short", "same-different", blocks=2)
     lab.do("simulate short --observers 2")
+    lab.add_protocol("shorter", "same-different", blocks=1)
+    lab.do("simulate shorter --observers 2")
     page, first = html.unescape(lab.report()), results(lab)
     assert re.findall("<h2[^>]*>(.*?)<", page)[:3] == [
         "Findings",
         "Data quality",
         "Figures and tables",
     ]
-    main = [row for row in lab.rows() if row["phase"] == "main"]
+    main = [row for row in lab.rows() if (row["protocol"], row["phase"]) == ("short", "main")]
     right = np.mean([row["correct"] == "1" for row in main])
     assert re.search(rf"At 4° apart, accuracy is {right:.2f}.*<td>0.55 ± 0.01", page)
-    assert not re.search(r"""(src|href)="(?!data:|#|short_simulated_)|<script|@import""", page)
-    assert sum(name.endswith(".pdf") for name in first) >= 10  # enough to share between cores
+    assert not re.search(r"""(src|href)="(?!data:|#|short(er)?_simulated_)|<script|@import""", page)
+    assert sum(name.endswith(".pdf") for name in first) >= 16  # enough to share between cores
     shutil.rmtree(lab.study.results)
     lab.env["LOKY_MAX_CPU_COUNT"] = "1"
     lab.do("analyze")
     assert results(lab) == first
+
+
+def test_a_figure_of_many_observers_can_be_shared_between_cores():
+    def crowded():
+        figure = Figure()
+        for ax in figure.subplots(12, 12, sharex=True).flat:
+            ax.set_axis_off()
+        return figure
+
+    with pytest.raises(RecursionError):
+        pickle.dumps(crowded())
+    (svg, _), *_ = pictures_of([(crowded, "many"), *[(Figure, "empty")] * 15])
+    assert svg.count(b'id="axes_') == 144
 
 
 def test_gaps_mixed_settings_and_exclusions_in_a_study_in_progress(lab):
