@@ -33,6 +33,7 @@ class Forked:
 
     def communicate(self, timeout=None):
         self._process.join(timeout)
+        self.kill()  # if it hangs, or pytest would wait for it at exit
         with self._scratch:
             return tuple(path.read_text(encoding="utf-8") for path in self._streams)
 

@@ -49,7 +49,7 @@ def test_demo_init_run_and_analyze(screen_lab, tmp_path):
     demo.do("simulate same-different")
     (Lab(demo.root / "try-out").study.data / "subject-demo1").mkdir()
     del lab.env["DISPLAY"]
-    output, errors = lab.start("demo", stderr=subprocess.PIPE).communicate()
+    output, errors = lab.start("demo", stderr=subprocess.PIPE).communicate(timeout=400)
     assert (lab.processes[-1].returncode, errors) == (0, "")
     assert (output.count("Finished."), output.count("observer demo2")) == (2, 2)
     assert "1 were there already" in output
